@@ -23,8 +23,9 @@ inline constexpr Param kTransfer = text("transfer_id", "The transfer").required(
 inline constexpr Param kCapture = text("capture_id", "The picture").required();
 inline constexpr Param kOffset = integer("offset", "The first byte").required();
 
+// Not constexpr, because g++ 12 refuses that for a row with an initializer_list.
 // clang-format off
-inline constexpr Command kPageCommands[] = {
+inline const Command kPageCommands[] = {
     {"tool.navigate", "navigate", Scope::write, kGated, 30'000, "Open a URL",
      {url("The address").required().positional(), kWaitUntil, kDialog, kDiff, kTab, kTimeout}},
     {"tool.navigate_back", "navigate-back", Scope::write, kGated, 15'000, "Go back in the tab's history",

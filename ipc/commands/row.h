@@ -40,6 +40,12 @@ struct Param {
   bool is_native = false;     // another extension would ignore it and do something else
   bool is_script = false;     // raises the call's scope to admin
 
+  template <typename T>
+  [[nodiscard]] constexpr Param with(T Param::*field, T value) const {
+    Param copy = *this;
+    copy.*field = value;
+    return copy;
+  }
   [[nodiscard]] constexpr Param required() const { return with(&Param::is_required, true); }
   [[nodiscard]] constexpr Param positional() const { return with(&Param::is_positional, true); }
   [[nodiscard]] constexpr Param wire_only() const { return with(&Param::is_wire_only, true); }
@@ -48,14 +54,6 @@ struct Param {
   [[nodiscard]] constexpr Param spelled(std::string_view flag) const { return with(&Param::spelling, flag); }
   [[nodiscard]] constexpr Param within(std::int64_t low, std::int64_t high = INT32_MAX) const {
     return with(&Param::least, low).with(&Param::most, high);
-  }
-
- private:
-  template <typename T>
-  [[nodiscard]] constexpr Param with(T Param::*field, T value) const {
-    Param copy = *this;
-    copy.*field = value;
-    return copy;
   }
 };
 

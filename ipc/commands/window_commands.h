@@ -6,7 +6,7 @@
 namespace bsk::row {
 
 // clang-format off
-inline constexpr Command kWindowCommands[] = {
+inline const Command kWindowCommands[] = {
     {"tool.tab_list", "tab list", Scope::read, kPlain, 30'000, "List tabs",
      {choice("scope", "user|agent|all", "The person's, the session's, or both (all)")}},
     {"tool.tab_create", "tab create", Scope::write, kGated, 30'000, "Open a tab in the Agent Window",
