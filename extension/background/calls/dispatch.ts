@@ -1,0 +1,87 @@
+// Turns a request from the worker into its response.
+import { type Method, type Params, TIMEOUT_MS } from "#commands";
+import type { Fields } from "../../shared/json.ts";
+import { refuseIfPaused } from "../person/switches.ts";
+import { type StartParams, startSession, stopSession } from "../sessions/lifecycle.ts";
+import { resolveTab } from "../sessions/scope.ts";
+import { noteAction, requireSession } from "../sessions/session.ts";
+import { originOf } from "../sessions/tab_urls.ts";
+import type { Call, Handler } from "./call.ts";
+import { ToolError, wireError } from "./errors.ts";
+import { handlers } from "./handlers.ts";
+import { abortCalls, type Running, running } from "./running.ts";
+
+export interface Request {
+  id: string;
+  method: string;
+  params: Fields;
+}
+
+interface Audit {
+  tabId?: number;
+}
+
+/** The worker waits 2 s for the answer to a cancelled call. */
+const WIND_DOWN_MS = 1000;
+
+export async function answer(request: Request): Promise<object> {
+  const audit: Audit = {};
+  try {
+    const result = await perform(request, audit);
+    return { id: request.id, origin: originOf(audit.tabId), result };
+  } catch (thrown) {
+    return { id: request.id, origin: originOf(audit.tabId), error: wireError(thrown) };
+  }
+}
+
+async function perform(request: Request, audit: Audit): Promise<object> {
+  const { id, method, params } = request;
+  if (method === "cancel") {
+    const reason = new ToolError("cancelled", "the call was cancelled");
+    return { cancelled: abortCalls((call) => call.rpcId === params.rpc_id, reason) };
+  }
+  const sessionId = String(params.session_id);
+  if (method === "tool.session_stop") return stopSession(requireSession(sessionId));
+  refuseIfPaused();
+
+  const call: Running = { rpcId: id, sessionId, method, controller: new AbortController() };
+  const { signal } = call.controller;
+  running.add(call);
+  try {
+    if (method === "tool.session_start") return await startSession(params as unknown as StartParams, signal);
+    return await untilAborted(runCommand(request, signal, audit), signal);
+  } finally {
+    running.delete(call);
+  }
+}
+
+function runCommand({ method: name, params }: Request, signal: AbortSignal, audit: Audit): Promise<object> {
+  if (!Object.hasOwn(handlers, name))
+    throw new ToolError("unknown_method", `this extension does not serve ${name}`, {
+      hint: "install the extension that came with the gateway",
+    });
+  const method = name as Method;
+  const session = requireSession(String(params.session_id));
+  noteAction(session, method);
+  const call: Call = {
+    method,
+    params: params as unknown as Params[Method],
+    session,
+    signal,
+    timeoutMs: (params.timeout_ms as number | undefined) ?? TIMEOUT_MS[method],
+    async tab() {
+      const tab = await resolveTab(session, method, params.tab_id as number | undefined);
+      audit.tabId = tab.id;
+      return tab;
+    },
+  };
+  return (handlers[method] as Handler<Method>)(call);
+}
+
+/** Gives an aborted handler a moment to let go of keys and buttons, but does not depend on it. */
+function untilAborted(work: Promise<object>, signal: AbortSignal): Promise<object> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener("abort", () => setTimeout(reject, WIND_DOWN_MS, signal.reason));
+    work.then(resolve, (thrown) => reject(signal.aborted ? signal.reason : thrown));
+  });
+}

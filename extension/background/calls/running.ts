@@ -1,0 +1,22 @@
+// The calls in flight, so that they can be ended from outside.
+import type { ToolError } from "./errors.ts";
+
+export interface Running {
+  rpcId: string;
+  sessionId: string;
+  method: string;
+  controller: AbortController;
+}
+
+export const running = new Set<Running>();
+
+/** Says whether any call matched. */
+export function abortCalls(matches: (call: Running) => boolean, reason: ToolError): boolean {
+  const chosen = [...running].filter(matches);
+  for (const call of chosen) call.controller.abort(reason);
+  return chosen.length > 0;
+}
+
+export function hasRunningCall(sessionId: string): boolean {
+  return [...running].some((call) => call.sessionId === sessionId);
+}

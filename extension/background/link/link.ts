@@ -1,0 +1,110 @@
+// Keeps one link to the gateway for as long as the service worker lives.
+import { gatewayUrl } from "../../shared/address.ts";
+import type { LinkStatus } from "../../shared/link_status.ts";
+import { messageOf } from "../calls/errors.ts";
+import { Hook } from "../hook.ts";
+import { allSessions, findSession } from "../sessions/session.ts";
+import { sleep } from "../waiting.ts";
+import { Channel } from "./channel.ts";
+import { emit } from "./events.ts";
+import { beginGrace, endGrace, keepOnlySessions } from "./grace.ts";
+import { shakeHands } from "./handshake.ts";
+import { identityFor } from "./identity.ts";
+import { LinkError } from "./link_error.ts";
+import { serve } from "./serve.ts";
+import { readSettings, settingsChanged } from "./settings.ts";
+
+const AFTER_LOSS_MS = 50;
+const RETRY_MS = 500;
+const FIRST_REFUSAL_MS = 1000;
+const LONGEST_REFUSAL_MS = 20_000;
+const PROBE_LIMIT_MS = 1500;
+const UNPROBED_ATTEMPT_MS = 30_000;
+
+export const linkChanged = new Hook();
+export let linkStatus: LinkStatus = { state: "connecting" };
+
+let restart = Promise.withResolvers<void>();
+let currentChannel: Channel | undefined;
+let refusalWaitMs = FIRST_REFUSAL_MS;
+let lastAttemptAtMs = 0;
+
+/** Drops the link, if there is one, and tries again now. Sessions go on. */
+export function reconnect(): void {
+  refusalWaitMs = FIRST_REFUSAL_MS;
+  lastAttemptAtMs = 0;
+  currentChannel?.close();
+  restart.resolve();
+  setStatus({ state: "connecting" });
+}
+
+export async function keepLinked(): Promise<never> {
+  settingsChanged.add(reconnect);
+  await beginGrace();
+  for (;;) {
+    restart = Promise.withResolvers();
+    const waitMs = await runOneLink().then(() => AFTER_LOSS_MS, noteFailure);
+    await Promise.race([sleep(waitMs), restart.promise]);
+  }
+}
+
+async function runOneLink(): Promise<void> {
+  const settings = await readSettings();
+  const url = gatewayUrl(settings.address);
+  if (!url) throw new LinkError("bad_address", settings.address);
+  await probe(url);
+  const identity = await identityFor(url, settings);
+  const channel = new Channel(url);
+  currentChannel = channel;
+  try {
+    await channel.opened();
+    const held = allSessions().map(({ id }) => id);
+    const { canResume, sessionIds } = await shakeHands(channel, settings, identity, held);
+    endGrace();
+    keepOnlySessions(sessionIds);
+    // One may have ended while the handshake was under way.
+    for (const id of held)
+      if (sessionIds.includes(id) && !findSession(id)) emit("session.window_closed", { session_id: id });
+    refusalWaitMs = FIRST_REFUSAL_MS;
+    lastAttemptAtMs = 0;
+    setStatus({ state: "connected", encrypted: channel.isEncrypted });
+
+    await serve(channel, canResume);
+    setStatus({ state: "connecting" });
+    if (canResume) await beginGrace();
+    else keepOnlySessions([]);
+  } finally {
+    channel.close();
+  }
+}
+
+/**
+ * After a dozen failed WebSockets, Chromium delays each new one by up to 5 s, so an absent gateway is watched over
+ * HTTP. The fork's daemon answers no HTTP request, hence an attempt now and then without it.
+ */
+async function probe(url: string): Promise<void> {
+  if (Date.now() - lastAttemptAtMs < UNPROBED_ATTEMPT_MS) {
+    const health = new URL("/health", url.replace(/^ws/, "http"));
+    const signal = AbortSignal.timeout(PROBE_LIMIT_MS);
+    await fetch(health, { signal, cache: "no-store", credentials: "omit", redirect: "manual" }).catch(() => {
+      throw new LinkError("unreachable");
+    });
+  }
+  lastAttemptAtMs = Date.now();
+}
+
+/** Gives the time to wait before the next attempt. */
+function noteFailure(thrown: unknown): number {
+  const problem = thrown instanceof LinkError ? thrown.problem : "refused";
+  setStatus({ state: "failed", problem, detail: messageOf(thrown) });
+  if (problem === "unreachable" || problem === "no_answer") return RETRY_MS;
+  const waitMs = refusalWaitMs;
+  refusalWaitMs = Math.min(2 * waitMs, LONGEST_REFUSAL_MS);
+  return waitMs;
+}
+
+function setStatus(status: LinkStatus): void {
+  if (JSON.stringify(status) === JSON.stringify(linkStatus)) return;
+  linkStatus = status;
+  void linkChanged.run();
+}

@@ -1,0 +1,23 @@
+// A tab that a session's page opens is the session's, unless it was the person who made the page open it.
+import { isPersonsDoing } from "../person/marking.ts";
+import { addTab, sessionOfTab, sessionsRestored, tabOpened } from "./session.ts";
+
+let adoptions = sessionsRestored;
+
+/** Resolves once every tab opened so far has been given to its session or left to the person. */
+export function adoptionsSettled(): Promise<void> {
+  return adoptions;
+}
+
+async function adopt({ sourceTabId, tabId, url }: chrome.webNavigation.WebNavigationSourceCallbackDetails) {
+  const session = sessionOfTab(sourceTabId);
+  if (!session || (await isPersonsDoing(session, sourceTabId))) return;
+  const { active } = await chrome.tabs.get(tabId);
+  void addTab(session, tabId, active);
+  void tabOpened.run(session, tabId, url);
+}
+
+chrome.webNavigation.onCreatedNavigationTarget.addListener((details) => {
+  // It fails only for a tab that has closed again, as a download's does.
+  adoptions = adoptions.then(() => adopt(details)).catch(() => {});
+});

@@ -1,0 +1,15 @@
+import { attempt } from "../waiting.ts";
+
+const CLOSE_LIMIT_MS = 5000;
+
+/** Closes one of a session's own tabs, agreeing if the page asks whether to leave. Says whether the tab is gone. */
+export async function closeTab(tabId: number): Promise<boolean> {
+  const leave = (source: chrome.debugger.DebuggerSession, event: string) => {
+    if (source.tabId === tabId && event === "Page.javascriptDialogOpening")
+      void attempt(chrome.debugger.sendCommand(source, "Page.handleJavaScriptDialog", { accept: true }));
+  };
+  chrome.debugger.onEvent.addListener(leave);
+  await attempt(chrome.tabs.remove(tabId), CLOSE_LIMIT_MS);
+  chrome.debugger.onEvent.removeListener(leave);
+  return !(await attempt(chrome.tabs.get(tabId)));
+}

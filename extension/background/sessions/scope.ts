@@ -1,0 +1,69 @@
+// Which tabs a session may use.
+import type { Method } from "#commands";
+import type { Tab } from "../calls/call.ts";
+import { ToolError } from "../calls/errors.ts";
+import { switches } from "../person/switches.ts";
+import { adoptionsSettled } from "./adoption.ts";
+import { type Session, save, sessionOfTab, sessionOfWindow } from "./session.ts";
+import { urlOf } from "./tab_urls.ts";
+
+const READS_ANY_TAB = new Set<Method>([
+  "tool.snapshot",
+  "tool.find",
+  "tool.text",
+  "tool.get_html",
+  "tool.screenshot",
+  "tool.console",
+  "tool.network",
+]);
+/** These never touch the page that the tab shows now. */
+const IGNORES_PAGE = new Set<Method>(["tool.navigate", "tool.tab_select", "tool.tab_close"]);
+
+export async function resolveTab(session: Session, method: Method, named: number | undefined): Promise<Tab> {
+  await adoptionsSettled();
+  const id = named ?? session.currentTabId;
+  if (id === undefined)
+    throw new ToolError("not_found", "the session has no tab left", { hint: "run `bsk tab create`" });
+  if (!session.tabIds.includes(id)) await admitPersonsTab(session, method, id);
+  const url = await urlOf(id).catch(() => Promise.reject(noSuchTab(id)));
+  if (!IGNORES_PAGE.has(method)) refuseRestricted(session, url);
+  return { id, url };
+}
+
+/** A tab that is not the session's. Other sessions' tabs are as good as absent. */
+export async function personsTab(session: Session, tabId: number): Promise<chrome.tabs.Tab> {
+  const tab = await chrome.tabs.get(tabId).catch(() => undefined);
+  if (!tab || !isVisibleTo(session, tab)) throw noSuchTab(tabId);
+  return tab;
+}
+
+export function isVisibleTo(session: Session, tab: chrome.tabs.Tab): boolean {
+  if (tab.id === undefined || (tab.url || tab.pendingUrl)?.startsWith(location.origin)) return false;
+  return (sessionOfTab(tab.id) ?? sessionOfWindow(tab.windowId) ?? session) === session;
+}
+
+/** Above all, this keeps agents out of the extension's own pages, where the token and the approvals are. */
+export function refuseRestricted(session: Session, url: string): void {
+  if (/^(https?:|blob:http|blob:null|about:blank)/.test(url)) return;
+  if (session.mayOpenFiles && /^(file|data):/.test(url)) return;
+  throw new ToolError("permission_denied", `agents may not use a ${new URL(url).protocol} page`, {
+    reason: "restricted_tab_url",
+    hint: "open a web page with `bsk tab create --url URL`",
+  });
+}
+
+async function admitPersonsTab(session: Session, method: Method, tabId: number): Promise<void> {
+  await personsTab(session, tabId);
+  if (!switches.readAnyTab || session.isLimited || !READS_ANY_TAB.has(method))
+    throw new ToolError("permission_denied", `tab ${tabId} is the person's, and has not been lent`, {
+      reason: "agent_window_scope",
+      hint: `ask for it with \`bsk tab borrow ${tabId}\``,
+    });
+  if (session.readTabIds.includes(tabId)) return;
+  session.readTabIds.push(tabId);
+  save(session);
+}
+
+function noSuchTab(tabId: number): ToolError {
+  return new ToolError("not_found", `there is no tab ${tabId}`, { hint: "run `bsk tab list`" });
+}

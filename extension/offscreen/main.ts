@@ -1,0 +1,13 @@
+// Opening a port starts a stopped service worker at once, whereas an alarm can take 30 s.
+import { WATCHDOG_PORT } from "../shared/ports.ts";
+
+const RETRY_MS = 100;
+
+function holdPort(): void {
+  chrome.runtime.connect({ name: WATCHDOG_PORT }).onDisconnect.addListener(() => {
+    void chrome.runtime.lastError;
+    setTimeout(holdPort, RETRY_MS);
+  });
+}
+
+holdPort();

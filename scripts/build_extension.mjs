@@ -1,0 +1,24 @@
+// Bundles the extension into build/extension.
+import { cpSync, existsSync, rmSync } from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+
+const root = path.resolve(import.meta.dirname, "..");
+const source = path.join(root, "extension");
+const outdir = path.join(root, "build/extension");
+
+const entryPoints = ["background", "page", "offscreen"]
+  .map((name) => ({ in: path.join(source, name, "main.ts"), out: name }))
+  .filter((entry) => existsSync(entry.in));
+
+rmSync(outdir, { recursive: true, force: true });
+cpSync(path.join(source, "static"), outdir, { recursive: true });
+await build({
+  entryPoints,
+  outdir,
+  bundle: true,
+  format: "iife",
+  target: "chrome125",
+  loader: { ".css": "text" },
+  logLevel: "warning",
+});
