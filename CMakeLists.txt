@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+endif()
 project(bsk VERSION 1.0.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -7,13 +11,17 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include_directories(${PROJECT_SOURCE_DIR})
-add_compile_options(-Wall -Wextra -Wshadow -Werror)
+add_compile_definitions(BSK_VERSION="${PROJECT_VERSION}")
 
-add_executable(command-types scripts/command_types.cpp ipc/commands/table.cpp)
-set_target_properties(command-types PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)
-add_custom_command(
-  OUTPUT generated/commands.ts
-  COMMAND ${CMAKE_COMMAND} -E make_directory generated
-  COMMAND command-types > generated/commands.ts
-  DEPENDS command-types)
-add_custom_target(typescript-types ALL DEPENDS generated/commands.ts)
+include(cmake/compiler.cmake)
+include(cmake/sources.cmake)
+include(cmake/dependencies.cmake)
+
+enable_testing()
+add_subdirectory(ipc)
+add_subdirectory(scripts)
+foreach(folder supervisor workers cli tests/unit tests/fuzz)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

@@ -1,0 +1,18 @@
+# Static archives where Debian has them: each shared library adds to the start-up of every `bsk` command.
+function(bsk_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER" "NAMES")
+  find_library(${target}_LIBRARY NAMES ${arg_NAMES} REQUIRED)
+  find_path(${target}_HEADERS ${arg_HEADER} REQUIRED)
+  add_library(${target} UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${${target}_LIBRARY}
+                                             INTERFACE_INCLUDE_DIRECTORIES ${${target}_HEADERS})
+endfunction()
+
+bsk_library(libevent HEADER event2/event.h NAMES libevent_core.a event_core)
+bsk_library(gflags HEADER gflags/gflags.h NAMES libgflags_nothreads.a gflags)
+bsk_library(simdjson HEADER simdjson.h NAMES libsimdjson.a simdjson)
+# These two guard the gateway, so they should follow the system's security updates.
+bsk_library(sodium HEADER sodium.h NAMES sodium)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  bsk_library(seccomp HEADER seccomp.h NAMES seccomp)
+endif()

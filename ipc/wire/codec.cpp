@@ -1,0 +1,159 @@
+#include "ipc/wire/codec.h"
+
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::size_t kSizeBytes = 2;
+constexpr std::size_t kLargestRecordText = UINT16_MAX - Cipher::kTagBytes;
+constexpr std::size_t kFieldSizeBytes = 4;
+constexpr std::size_t kNonceBytes = 8;
+constexpr std::size_t kLargestPongBacklog = 64 << 10;
+constexpr std::uint16_t kClosedByPolicy = 1008;
+
+void append_field(std::string& out, std::string_view field) {
+  append_number(out, field.size(), kFieldSizeBytes);
+  out += field;
+}
+
+std::optional<std::string_view> take_field(std::string_view& rest) {
+  if (rest.size() < kFieldSizeBytes) return std::nullopt;
+  const auto size = read_number(rest.substr(0, kFieldSizeBytes));
+  const auto field = rest.substr(kFieldSizeBytes, size);
+  if (field.size() != size) return std::nullopt;
+  rest.remove_prefix(kFieldSizeBytes + size);
+  return field;
+}
+
+std::string saved_cipher(const Cipher& cipher) {
+  std::string saved;
+  append_number(saved, cipher.nonce, kNonceBytes);
+  return saved.append(bytes_of(cipher.key));
+}
+
+std::optional<Cipher> restored_cipher(std::string_view saved) {
+  const auto key = key_from_bytes(saved.substr(std::min(saved.size(), kNonceBytes)));
+  if (!key) return std::nullopt;
+  return Cipher{*key, read_number(saved.substr(0, kNonceBytes))};
+}
+
+}  // namespace
+
+Codec::Next Codec::next(std::size_t limit) {
+  if (!ciphers_) return websocket_ ? next_message(Opcode::text, limit) : next_line(input, limit);
+  for (;;) {
+    auto line = next_line(opened_, limit);
+    if (!line || *line) return line;
+    const auto opened = open_record(limit);
+    if (!opened) return opened.error();
+    if (!*opened) return line;
+  }
+}
+
+Codec::Next Codec::next_line(ByteQueue& lines, std::size_t limit) {
+  for (;;) {
+    const std::size_t end = lines.view().find('\n', searched_);
+    searched_ = std::min(end, lines.size());
+    if (searched_ > limit) return too_large(limit);
+    if (end == std::string_view::npos) return std::optional<std::string>{};
+    searched_ = 0;
+    std::string line = lines.take(end + 1);
+    line.pop_back();
+    if (!trimmed(line).empty()) return std::optional{std::move(line)};
+  }
+}
+
+Codec::Next Codec::next_message(Opcode wanted, std::size_t limit) {
+  for (;;) {
+    auto next = reader_.next(input, limit);
+    if (!next) return next.error();
+    if (!*next) return std::optional<std::string>{};
+    auto& [opcode, payload] = **next;
+    if (opcode == wanted) return std::optional{std::move(payload)};
+    if (opcode == Opcode::close) return Error{Code::protocol_error, "the peer closed the WebSocket"}.because("closed");
+    if (opcode == Opcode::text) return Error{Code::protocol_error, "clear text arrived on an encrypted connection"};
+    // A peer that pings and never reads gets no more pongs.
+    if (opcode == Opcode::ping && output.size() < kLargestPongBacklog) send_message(Opcode::pong, payload);
+  }
+}
+
+Result<bool> Codec::open_record(std::size_t limit) {
+  if (websocket_ && records_.empty()) {
+    const std::size_t overhead = (limit / kLargestRecordText + 1) * (kSizeBytes + Cipher::kTagBytes) + 1;
+    auto message = next_message(Opcode::binary, limit + overhead);
+    if (!message) return message.error();
+    if (!*message) return false;
+    records_.push(std::move(**message));
+  }
+  ByteQueue& records = websocket_ ? records_ : input;
+  const auto size = read_number(records.view().substr(0, kSizeBytes));
+  if (records.size() < kSizeBytes + size) {
+    if (websocket_) return Error{Code::protocol_error, "a WebSocket message ends within an encrypted record"};
+    return false;
+  }
+  if (!ciphers_->receiving.open(records.view().substr(kSizeBytes, size), opened_.tail()))
+    return Error{Code::protocol_error, "an encrypted message was altered, repeated or out of order"};
+  records.drop(kSizeBytes + size);
+  return true;
+}
+
+void Codec::send(std::string text) {
+  if (websocket_ && !ciphers_) return send_message(Opcode::text, text);
+  text += '\n';
+  if (!ciphers_) return output.push(std::move(text));
+  std::string records;
+  for (std::size_t at = 0; at < text.size(); at += kLargestRecordText) {
+    const auto part = std::string_view{text}.substr(at, kLargestRecordText);
+    append_number(records, part.size() + Cipher::kTagBytes, kSizeBytes);
+    ciphers_->sending.seal(part, records);
+  }
+  if (websocket_) return send_message(Opcode::binary, records);
+  output.push(std::move(records));
+}
+
+void Codec::send_farewell() {
+  if (!websocket_) return;
+  std::string status;
+  append_number(status, kClosedByPolicy, 2);
+  send_message(Opcode::close, status);
+}
+
+void Codec::send_message(Opcode opcode, std::string_view payload) {
+  output.tail().append(websocket_head(opcode, payload.size())).append(payload);
+}
+
+std::string Codec::save() const {
+  std::string saved;
+  append_field(saved, websocket_ ? "websocket" : "");
+  append_field(saved, ciphers_ ? saved_cipher(ciphers_->sending) : "");
+  append_field(saved, ciphers_ ? saved_cipher(ciphers_->receiving) : "");
+  for (const ByteQueue* queue : {&input, &output, &records_, &opened_}) append_field(saved, queue->view());
+  return saved;
+}
+
+std::optional<Codec> Codec::restore(std::string_view saved) {
+  std::array<std::string_view, 7> fields;
+  for (auto& field : fields) {
+    const auto taken = take_field(saved);
+    if (!taken) return std::nullopt;
+    field = *taken;
+  }
+  const auto [framing, sending, receiving, input, output, records, opened] = fields;
+  Codec codec;
+  codec.websocket_ = !framing.empty();
+  if (!sending.empty()) {
+    const auto outward = restored_cipher(sending);
+    const auto inward = restored_cipher(receiving);
+    if (!outward || !inward) return std::nullopt;
+    codec.use_ciphers({*outward, *inward});
+  }
+  codec.input.tail() = input;
+  codec.output.tail() = output;
+  codec.records_.tail() = records;
+  codec.opened_.tail() = opened;
+  if (!saved.empty()) return std::nullopt;
+  return codec;
+}
+
+}  // namespace bsk

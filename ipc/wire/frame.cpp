@@ -1,0 +1,64 @@
+#include "ipc/wire/frame.h"
+
+#include "ipc/json/read.h"
+#include "ipc/protocol.h"
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+Error malformed(std::string_view why) { return {Code::protocol_error, cat("not a valid frame: ", why)}; }
+
+bool is_name(const Json& value) { return value.is_string() && value.text().size() <= kMaxNameBytes; }
+
+// Adds the last member in place, since it can be megabytes.
+std::string frame_text(const Json& head, std::string_view key, const Json& body) {
+  std::string text = to_text(head);
+  text.pop_back();
+  text += cat(",\"", key, "\":");
+  append_text(text, body);
+  text += '}';
+  return text;
+}
+
+}  // namespace
+
+Result<Frame> parse_frame(std::string text, Results results) {
+  auto parsed = parse_json_keeping(std::move(text), results == Results::raw ? "result" : "");
+  if (!parsed) return parsed.error();
+  Json& json = *parsed;
+  if (!json.is_object()) return malformed("it is not an object");
+
+  if (json.has("event")) {
+    if (!is_name(json["event"])) return malformed("`event` must be a short string");
+    return Frame{.kind = Frame::Kind::event, .name = json["event"].text(), .params = json.take("payload")};
+  }
+  if (!is_name(json["id"])) return malformed(cat("`id` must be a string of at most ", kMaxNameBytes, " bytes"));
+  Frame frame{.id = json["id"].text()};
+  if (json.has("method")) {
+    if (!is_name(json["method"])) return malformed("`method` must be a short string");
+    frame.name = json["method"].text();
+    frame.params = json.take("params");
+    return frame;
+  }
+  if (json.has("result") == json.has("error")) return malformed("it needs one of `method`, `result` and `error`");
+  frame.kind = Frame::Kind::response;
+  frame.origin = json["origin"].text();
+  frame.outcome = json.has("result") ? Outcome(json.take("result")) : Error::from_json(json["error"]);
+  return frame;
+}
+
+std::string request_text(std::string_view id, std::string_view method, const Json& params) {
+  return frame_text(Json::object({{"id", id}, {"method", method}}), "params", params);
+}
+
+std::string response_text(std::string_view id, const Outcome& outcome) {
+  const Json head = Json::object({{"id", id}});
+  return outcome ? frame_text(head, "result", *outcome) : frame_text(head, "error", outcome.error().to_json());
+}
+
+std::string event_text(std::string_view event, const Json& payload) {
+  return frame_text(Json::object({{"event", event}}), "payload", payload);
+}
+
+}  // namespace bsk
