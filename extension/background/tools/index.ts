@@ -1,3 +1,27 @@
 import type { Handlers } from "../calls/call.ts";
+import * as transfers from "../files/transfers.ts";
+import { download } from "./act/download.ts";
+import { drag } from "./act/drag.ts";
+import { emulate } from "./act/emulate.ts";
+import { evaluate } from "./act/evaluate.ts";
+import { navigate, navigateBack, navigateForward, reload, waitForNavigation } from "./act/navigation.ts";
+import { check, click, hover, scrollTo, uncheck, wheel } from "./act/pointer.ts";
+import { blur, fill, focus, press, select, type } from "./act/typing.ts";
+import { upload } from "./act/upload.ts";
+import { consoleMessages, network } from "./read/journals.ts";
+import { pdf, screenshot, screenshotFullPage } from "./read/pictures.ts";
+import { find, getHtml, observe, snapshot, text } from "./read/snapshot.ts";
+import { wait, waitForElement } from "./read/waits.ts";
 
-export const pageHandlers = {} satisfies Partial<Handlers>;
+export const pageHandlers = {
+  "tool.navigate": navigate, "tool.navigate_back": navigateBack, "tool.navigate_forward": navigateForward, "tool.reload": reload,
+  "tool.snapshot": snapshot, "tool.observe": observe, "tool.find": find, "tool.text": text, "tool.get_html": getHtml,
+  "tool.screenshot": screenshot, "tool.screenshot_full_page": screenshotFullPage, "tool.screenshot_read": transfers.screenshotRead,
+  "tool.screenshot_release": transfers.screenshotRelease, "tool.pdf": pdf, "tool.console": consoleMessages, "tool.network": network,
+  "tool.click": click, "tool.hover": hover, "tool.fill": fill, "tool.type": type, "tool.press": press, "tool.select": select,
+  "tool.check": check, "tool.uncheck": uncheck, "tool.focus": focus, "tool.blur": blur, "tool.scroll_to": scrollTo, "tool.wheel": wheel,
+  "tool.drag": drag, "tool.evaluate": evaluate, "tool.wait": wait, "tool.wait_for_navigation": waitForNavigation,
+  "tool.wait_for_element": waitForElement, "tool.upload": upload, "tool.download": download,
+  "transfer.begin": transfers.transferBegin, "transfer.chunk": transfers.transferChunk, "transfer.finish": transfers.transferFinish,
+  "transfer.read": transfers.transferRead, "transfer.release": transfers.transferRelease, "tool.emulate": emulate,
+} satisfies Partial<Handlers>;

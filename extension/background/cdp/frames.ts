@@ -1,0 +1,58 @@
+// The tab's frames, and the process that each one runs in.
+import type { Protocol } from "devtools-protocol";
+import type { Channel, Connection } from "./connection.ts";
+
+export class Frames {
+  mainId = "";
+  readonly #parents = new Map<string, string>();
+  /** A cross-site frame is a target of its own, whose id is the frame's. */
+  readonly #channels = new Map<string, string>();
+
+  constructor(private readonly connection: Connection) {
+    connection.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.adopt(frameId, parentFrameId));
+    connection.on("Page.frameDetached", ({ frameId, reason }) => reason === "remove" && this.#parents.delete(frameId));
+    connection.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => this.#channels.set(targetInfo.targetId, sessionId));
+    connection.on("Target.detachedFromTarget", ({ sessionId }) => {
+      for (const [frameId, channel] of this.#channels) if (channel === sessionId) this.#channels.delete(frameId);
+    });
+    connection.on("Page.frameNavigated", ({ frame, type }, channel) => {
+      if (frame.parentId || channel) return;
+      this.mainId = frame.id;
+      this.#parents.clear();
+      // The frames of a page that comes back from the cache are not announced again.
+      if (type !== "BackForwardCacheRestore") return;
+      for (const each of [undefined, ...this.#channels.values()]) this.load(each).catch(() => {});
+    });
+  }
+
+  async load(channel: Channel): Promise<Protocol.Page.Frame> {
+    const { frameTree } = await this.connection.send("Page.getFrameTree", undefined, channel);
+    const visit = ({ frame, childFrames = [] }: Protocol.Page.FrameTree) => {
+      if (frame.parentId) this.adopt(frame.id, frame.parentId);
+      childFrames.forEach(visit);
+    };
+    visit(frameTree);
+    if (!channel) this.mainId = frameTree.frame.id;
+    return frameTree.frame;
+  }
+
+  adopt(frameId: string, parentId: string): void {
+    this.#parents.set(frameId, parentId);
+  }
+
+  parentOf(frameId: string): string | undefined {
+    return this.#parents.get(frameId);
+  }
+
+  channelOf(frameId: string): Channel {
+    const parentId = this.#parents.get(frameId);
+    return this.#channels.get(frameId) ?? (parentId && this.channelOf(parentId));
+  }
+
+  /** Every frame below the main one. */
+  children(): string[] {
+    const isLive = (frameId: string | undefined): boolean =>
+      frameId === this.mainId || (frameId !== undefined && isLive(this.#parents.get(frameId)));
+    return [...this.#parents.keys()].filter(isLive);
+  }
+}

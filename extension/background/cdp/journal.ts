@@ -1,0 +1,26 @@
+const CAPACITY = 200;
+export const MAX_TEXT_CHARS = 4096;
+
+/** The latest entries of a stream, numbered from 1. */
+export class Journal<T extends object> {
+  readonly #entries: (T & { sequence: number })[] = [];
+  #sequence = 0;
+
+  add(entry: T): void {
+    this.#entries.push(Object.assign(entry, { sequence: ++this.#sequence }));
+    if (this.#entries.length > CAPACITY) this.#entries.shift();
+  }
+
+  find(sequence: number): T | undefined {
+    return this.#entries.find((entry) => entry.sequence === sequence);
+  }
+
+  /** With `since`, the entries that follow it; without, the latest. */
+  read(since: number | undefined, limit: number) {
+    // A number from the future was given out before the service worker restarted.
+    const after = since === undefined || since > this.#sequence ? 0 : since;
+    const fresh = this.#entries.filter(({ sequence }) => sequence > after);
+    const entries = since === undefined ? fresh.slice(-limit) : fresh.slice(0, limit);
+    return { entries, next_since: entries.at(-1)?.sequence ?? after, truncated: entries.length < this.#sequence - after };
+  }
+}

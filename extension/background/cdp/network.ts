@@ -1,0 +1,61 @@
+// Keeps the page's requests, each entered when its answer or its failure arrives.
+import type { Protocol } from "devtools-protocol";
+import type { Channel, Connection } from "./connection.ts";
+import { Journal, MAX_TEXT_CHARS } from "./journal.ts";
+
+const MAX_IN_FLIGHT = 1000;
+
+export interface Exchange {
+  requestId: string;
+  channel: Channel;
+  request: Protocol.Network.Request;
+  resourceType: string | undefined;
+  /** Milliseconds since 1970. */
+  timestamp: number;
+  /** Seconds on the browser's own clock. */
+  startedAt: number;
+  endedAt?: number;
+  response?: Protocol.Network.Response;
+  isRedirect?: boolean;
+  errorText?: string;
+}
+
+export class Network {
+  readonly journal = new Journal<Exchange>();
+  readonly #inFlight = new Map<string, Exchange>();
+
+  constructor(connection: Connection) {
+    connection.on("Network.requestWillBeSent", (event, channel) => {
+      const { requestId, request, redirectResponse: response, timestamp } = event;
+      const earlier = this.#inFlight.get(requestId);
+      if (earlier && response) this.journal.add({ ...earlier, response, endedAt: timestamp, isRedirect: true });
+      if (/^(data|chrome-extension):/.test(request.url)) return;
+      request.url = request.url.slice(0, MAX_TEXT_CHARS + 1);
+      this.#inFlight.set(requestId, { requestId, channel, request, resourceType: event.type, timestamp: event.wallTime * 1000, startedAt: timestamp });
+      if (this.#inFlight.size > MAX_IN_FLIGHT) this.#inFlight.delete(this.#inFlight.keys().next().value ?? "");
+    });
+    connection.on("Network.responseReceived", ({ requestId, response }, channel) => {
+      const exchange = this.#inFlight.get(requestId);
+      if (exchange) this.journal.add(Object.assign(exchange, { response, channel }));
+    });
+    connection.on("Network.loadingFinished", ({ requestId, timestamp }) => this.#end(requestId, timestamp));
+    connection.on("Network.loadingFailed", ({ requestId, timestamp, errorText, canceled }) => {
+      const exchange = this.#end(requestId, timestamp);
+      // A 204 or a download is answered and then cancelled, which is no failure.
+      if (!exchange || (exchange.response && canceled)) return;
+      exchange.errorText = errorText;
+      if (!exchange.response) this.journal.add(exchange);
+    });
+  }
+
+  #end(requestId: string, endedAt: number): Exchange | undefined {
+    const exchange = this.#inFlight.get(requestId);
+    this.#inFlight.delete(requestId);
+    return exchange && Object.assign(exchange, { endedAt });
+  }
+
+  /** Whether a request that script made at or after this time still awaits its answer. */
+  isFetchingSince(timestamp: number): boolean {
+    return this.#inFlight.values().some((each) => !each.response && each.timestamp >= timestamp && /^(Fetch|XHR)$/.test(each.resourceType ?? ""));
+  }
+}

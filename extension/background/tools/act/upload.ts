@@ -1,0 +1,88 @@
+// Gives staged files to a file input, a chooser or a drop zone.
+import type { Protocol } from "devtools-protocol";
+import type { Target } from "../../../page/types.ts";
+import { isFields } from "../../../shared/json.ts";
+import type { Handler } from "../../calls/call.ts";
+import { ToolError } from "../../calls/errors.ts";
+import type { World } from "../../cdp/worlds.ts";
+import { mediaTypeOf, stagedFile } from "../../files/staging.ts";
+import { readChunk, requirePlainName } from "../../files/transfers.ts";
+import type { Session } from "../../sessions/session.ts";
+import { act } from "../core/action.ts";
+import type { Page } from "../core/page.ts";
+import { about } from "../core/refusals.ts";
+import { targetOf, used, whenReady } from "../core/targets.ts";
+import { aimAt, clickTarget } from "./mouse.ts";
+
+const MAX_FILES = 20;
+const CHOOSER_LIMIT_MS = 3000;
+
+interface Upload {
+  name: string;
+  file: File;
+}
+
+function uploadsOf(session: Session, files: unknown): Promise<Upload[]> {
+  const malformed = new ToolError("invalid_params", `files must be 1 to ${MAX_FILES} of {transfer_id, name}`, { hint: `give --file up to ${MAX_FILES} times` });
+  if (!Array.isArray(files) || files.length < 1 || files.length > MAX_FILES) throw malformed;
+  return Promise.all(
+    files.map(async (each: unknown) => {
+      if (!isFields(each) || typeof each.transfer_id !== "string" || typeof each.name !== "string") throw malformed;
+      requirePlainName(each.name);
+      return { name: each.name, file: await stagedFile(session, each.transfer_id) };
+    }),
+  );
+}
+
+async function copyInto(page: Page, world: World, uploads: Upload[]): Promise<void> {
+  await page.ask(world, "dropStagedFiles");
+  for (const { name, file } of uploads) {
+    for (let offset = 0; offset < file.size; ) {
+      const chunk = await readChunk(file, offset);
+      await page.ask(world, "addFilePart", chunk.data_base64);
+      offset = chunk.next_offset;
+    }
+    await page.ask(world, "endFile", name, await mediaTypeOf(name));
+  }
+}
+
+async function throughChooser(page: Page, world: World, target: Target, uploads: Upload[]): Promise<void> {
+  const { connection } = page.tab;
+  let chooser: Protocol.Page.FileChooserOpenedEvent | undefined;
+  const stopListening = connection.on("Page.fileChooserOpened", (event) => {
+    chooser = event;
+  });
+  const channels = new Set([undefined, world.channel]);
+  try {
+    for (const channel of channels) await page.send("Page.setInterceptFileChooserDialog", { enabled: true }, channel);
+    await clickTarget(page, target);
+    await page.until(() => chooser, CHOOSER_LIMIT_MS);
+  } finally {
+    stopListening();
+    for (const channel of channels) connection.post("Page.setInterceptFileChooserDialog", { enabled: false }, channel);
+  }
+  if (!chooser?.backendNodeId) {
+    throw new ToolError("invalid_params", "the element was clicked, but opened no chooser for a file input", {
+      reason: "file_input_not_activated",
+      hint: "name the file input or its button, or use --mode drop",
+    });
+  }
+  const owner = await page.world(chooser.frameId);
+  await copyInto(page, owner, uploads);
+  await page.withNodes(owner, [chooser.backendNodeId], (input) => page.askWith(owner, "giveFilesTo", input));
+}
+
+export const upload: Handler<"tool.upload"> = (call) =>
+  act(call, async (page) => {
+    const target = targetOf(call.params);
+    const uploads = await uploadsOf(page.session, call.params.files);
+    const isDrop = call.params.mode === "drop";
+    const { world, isInput } = await whenReady(page, target, async (world) => ({ world, isInput: await page.ask(world, "isFileInput", target, isDrop ? 0 : uploads.length) }));
+    await about(target, async () => {
+      if (!isDrop && !isInput) return throughChooser(page, world, target, uploads);
+      if (isDrop) await aimAt(page, target, { enabled: true });
+      await copyInto(page, world, uploads);
+      await page.ask(world, isDrop ? "dropFiles" : "giveFiles", target);
+    });
+    return { ...used(target), file_names: uploads.map(({ name }) => name) };
+  });

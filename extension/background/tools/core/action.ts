@@ -1,0 +1,89 @@
+// What every action shares: its dialog rule, and the report of what it caused.
+import type { Call } from "../../calls/call.ts";
+import { TabFault } from "../../cdp/faults.ts";
+import { adoptionsSettled } from "../../sessions/adoption.ts";
+import { tabOpened } from "../../sessions/session.ts";
+import { diffText } from "../read/diff.ts";
+import { readPage, rememberReading } from "../read/reading.ts";
+import { onPage, type Page } from "./page.ts";
+
+/** How long an action waits to learn what became of a navigation or a window that it began. */
+const OUTCOME_LIMIT_MS = 1000;
+const SETTLE = { quietMs: 60, limitMs: 600, loadMs: 3000 };
+const MAX_URL_CHARS = 2048;
+
+interface ActionParams {
+  dialog?: "accept" | "dismiss";
+  diff?: boolean;
+  timeout_ms?: number;
+}
+
+type Effect = { kind: "navigation"; url: string } | { kind: "new_tab"; tab_id: number; url: string } | { kind: "download"; url: string; suggested_filename: string };
+
+/** Starts watching, and gives a function that tells what has happened since. */
+function watchEffects(page: Page): () => Promise<Effect[]> {
+  const { loading, connection } = page.tab;
+  const { begun, committed, downloadCount, windowsOpened } = loading;
+  const opened: Effect[] = [];
+  const stopWatching = tabOpened.add((session, tabId, url) => {
+    if (session === page.session) opened.push({ kind: "new_tab", tab_id: tabId, url });
+    connection.changed();
+  });
+  page.signal.addEventListener("abort", stopWatching);
+  return async () => {
+    const isLeaving = () => loading.begun > begun && loading.pending;
+    const isOpening = () => loading.windowsOpened - windowsOpened > opened.length;
+    await page.until(() => !isLeaving() && !isOpening(), OUTCOME_LIMIT_MS);
+    await adoptionsSettled();
+    const url = isLeaving() ? loading.pending?.url : loading.committed > committed ? loading.url : undefined;
+    const downloads = loading.downloads.filter(({ sequence }) => sequence > downloadCount);
+    const effects: Effect[] = [
+      ...(url === undefined ? [] : [{ kind: "navigation" as const, url }]),
+      ...opened,
+      ...downloads.map(({ url, suggested_filename }) => ({ kind: "download" as const, url, suggested_filename })),
+    ];
+    return effects.map((effect) => ({ ...effect, url: effect.url.slice(0, MAX_URL_CHARS) }));
+  };
+}
+
+async function changesSince(page: Page, before: string[], startedAtMs: number): Promise<string> {
+  const { loading, network } = page.tab;
+  await page.until(() => !loading.pending && loading.reached("load") && !network.isFetchingSince(startedAtMs), SETTLE.loadMs);
+  if (loading.pending) return `(the tab is still waiting for ${loading.pending.url})`;
+  await page.persist(async () => page.ask(await page.world(), "settle", SETTLE.quietMs, SETTLE.limitMs));
+  const { lines } = await readPage(page, {});
+  rememberReading(page, {}, lines);
+  return diffText(before, lines);
+}
+
+export async function act(call: Call, work: (page: Page) => Promise<object>): Promise<object> {
+  const { dialog, diff, timeout_ms } = call.params as ActionParams;
+  return onPage(call, async (page) => {
+    const { tab } = page;
+    page.waitsToDeadline = timeout_ms !== undefined;
+    tab.dialogs.accepts = dialog !== "dismiss";
+    const before = diff ? (await readPage(page, {})).lines : undefined;
+    const atMs = Date.now();
+    tab.lastAction = { atMs, committed: tab.loading.committed };
+    const effectsSoFar = watchEffects(page);
+    const result = await work(page);
+    const changes = before && (await changesSince(page, before, atMs));
+    const effects = await effectsSoFar();
+    return { ...result, ...(effects.length > 0 && { effects }), diff: changes };
+  });
+}
+
+/** For input, which has done its work if the tab closes in answer, as a sign-in window does. */
+export async function actOrClose(call: Call, work: (page: Page, sent: (result: object) => void) => Promise<object>): Promise<object> {
+  let delivered: object | undefined;
+  try {
+    return await act(call, (page) =>
+      work(page, (result) => {
+        delivered = { tab_id: page.tab.id, ...result, tab_closed: true };
+      }),
+    );
+  } catch (thrown) {
+    if (delivered && thrown instanceof TabFault && thrown.data.reason === "tab_closed") return delivered;
+    throw thrown;
+  }
+}

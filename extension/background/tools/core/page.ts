@@ -1,0 +1,210 @@
+// One call's hold on a tab. It ends at the deadline, on a cancel, and when the tab fails.
+import type { Protocol } from "devtools-protocol";
+import type { PageApi } from "../../../page/api.ts";
+import type { Outcome, Reason } from "../../../page/types.ts";
+import type { Call } from "../../calls/call.ts";
+import { ToolError } from "../../calls/errors.ts";
+import { CdpError, type Channel, type Command, MAX_TIMER_MS, type ParamsOf, type ResultOf } from "../../cdp/connection.ts";
+import { type DebuggedTab, debuggedTab } from "../../cdp/tab.ts";
+import { DocumentGone, ENTRY, type World } from "../../cdp/worlds.ts";
+import { refuseRestricted } from "../../sessions/scope.ts";
+import type { Session } from "../../sessions/session.ts";
+import { sleep } from "../../waiting.ts";
+
+export type Question = keyof PageApi;
+export type Args<Q extends Question> = Parameters<PageApi[Q]>;
+export type Answer<Q extends Question> = Awaited<ReturnType<PageApi[Q]>>;
+
+/** Handlers that report an expired wait themselves get this long to do so. The worker allows 1 s. */
+const OVERTIME_MS = 500;
+const RETRY_PAUSE_MS = 15;
+const DETACHMENT_NOTICE_MS = 300;
+const GONE = /context|navigated or closed|frame|session with given id|not find object|promise was collected|node with given id|does not belong to the document/i;
+
+/** The page script's refusal. Its message continues a sentence that begins with the target's name. */
+export class Refused extends Error {
+  constructor(
+    readonly reason: Reason,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+/** Whether the document went away. Input that failed is never counted, since it may have landed and must not be repeated. */
+export function isGone(thrown: unknown): boolean {
+  return thrown instanceof DocumentGone || (thrown instanceof CdpError && !thrown.command.startsWith("Input.") && GONE.test(thrown.message));
+}
+
+export class Page {
+  readonly deadline: number;
+  /** With a --timeout of its own, an action waits that long for its element. */
+  waitsToDeadline = false;
+  readonly #ending = new AbortController();
+
+  constructor(
+    readonly tab: DebuggedTab,
+    readonly session: Session,
+    readonly timeoutMs: number,
+  ) {
+    this.deadline = performance.now() + timeoutMs;
+  }
+
+  get remainingMs(): number {
+    return Math.max(0, this.deadline - performance.now());
+  }
+
+  /** Aborted once the call is over, after which nothing more may reach the page. */
+  get signal(): AbortSignal {
+    return this.#ending.signal;
+  }
+
+  /** Only an agent's call, which is one that can be cancelled, answers dialogs. */
+  async run<T>(work: () => Promise<T>, cancel?: AbortSignal): Promise<T> {
+    const { tab } = this;
+    cancel?.throwIfAborted();
+    if (tab.fault) throw tab.fault;
+    const { promise: ended, reject: end } = Promise.withResolvers<never>();
+    const timer = setTimeout(() => end(this.#expired()), Math.min(this.timeoutMs + OVERTIME_MS, MAX_TIMER_MS));
+    const undo = [tab.failed.add(end), ...(cancel ? [tab.dialogs.attend()] : [])];
+    cancel?.addEventListener("abort", () => end(cancel.reason));
+    try {
+      return await Promise.race([ended, tab.ready.then(work).catch((thrown) => this.#explain(thrown))]);
+    } finally {
+      clearTimeout(timer);
+      for (const step of undo) step();
+      this.#ending.abort();
+      tab.connection.changed();
+    }
+  }
+
+  async #explain(thrown: unknown): Promise<never> {
+    if (!(thrown instanceof CdpError || thrown instanceof DocumentGone)) throw thrown;
+    // The cause of a detachment arrives a moment after the command that it broke, and says more.
+    await sleep(DETACHMENT_NOTICE_MS);
+    const message = isGone(thrown) ? "the page changed while bsk was working on it" : `the browser refused: ${thrown.message}`;
+    throw new ToolError("cdp_failed", message, { hint: "look at the page with `bsk snapshot` before trying again" });
+  }
+
+  #expired(): ToolError {
+    const { pending } = this.tab.loading;
+    if (pending) {
+      return new ToolError("timeout", `the tab is still waiting for ${pending.url}`, {
+        reason: "navigation_pending",
+        hint: "run `bsk wait-for-navigation`, or go elsewhere with `bsk navigate URL`",
+      });
+    }
+    return new ToolError("timeout", `the page did not finish within ${this.timeoutMs} ms`, {
+      reason: "page_unresponsive",
+      hint: "try a longer --timeout; if the page's script is stuck, close the tab",
+      effect_state: "unknown",
+    });
+  }
+
+  async send<C extends Command>(command: C, params?: ParamsOf<C>, channel?: Channel): Promise<ResultOf<C>> {
+    this.signal.throwIfAborted();
+    return this.tab.connection.send(command, params, channel);
+  }
+
+  async pause(ms: number): Promise<void> {
+    await sleep(Math.min(ms, this.remainingMs));
+    this.signal.throwIfAborted();
+  }
+
+  until(holds: () => unknown, limitMs = Infinity): Promise<boolean> {
+    return this.tab.connection.until(() => this.signal.aborted || holds(), Math.min(limitMs, this.remainingMs));
+  }
+
+  /** The tab may have gone elsewhere since the call was admitted. */
+  requireAllowed(): void {
+    refuseRestricted(this.session, this.tab.loading.url);
+  }
+
+  async world(frameId = this.tab.frames.mainId): Promise<World> {
+    const world = await this.tab.worlds.of(frameId);
+    this.requireAllowed();
+    return world;
+  }
+
+  /** Runs `work` again if its document goes away. Only for work that can safely be repeated. */
+  async persist<T>(work: () => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await work();
+      } catch (thrown) {
+        if (!isGone(thrown) || !this.remainingMs) throw thrown;
+        await this.pause(RETRY_PAUSE_MS);
+      }
+    }
+  }
+
+  ask<Q extends Question>(world: World, question: Q, ...args: Args<Q>): Promise<Answer<Q>> {
+    return this.askWith(world, question, args.map((value) => ({ value })));
+  }
+
+  /** As `ask`, where an argument may be a node of the page. */
+  async askWith<Q extends Question>(world: World, question: Q, args: Protocol.Runtime.CallArgument[]): Promise<Answer<Q>> {
+    const { result, exceptionDetails } = await this.send(
+      "Runtime.callFunctionOn",
+      {
+        functionDeclaration: `(session, question, ...args) => ${ENTRY}.run(session, question, args)`,
+        arguments: [{ value: this.session.id }, { value: question }, ...args],
+        uniqueContextId: world.uniqueId,
+        returnByValue: true,
+        awaitPromise: true,
+      },
+      world.channel,
+    );
+    if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+    const outcome = result.value as Outcome<Answer<Q>>;
+    if ("refused" in outcome) throw new Refused(outcome.refused, outcome.detail);
+    return outcome.value;
+  }
+
+  /** A question that follows input. Undefined if the input made the page leave: a tab that is navigating answers nothing. */
+  async askAfterInput<Q extends Question>(world: World, question: Q, ...args: Args<Q>): Promise<Answer<Q> | undefined> {
+    const answer = this.ask(world, question, ...args).catch(async (thrown) => {
+      if (thrown instanceof CdpError) return undefined;
+      throw thrown;
+    });
+    const leaving = this.until(() => this.tab.loading.pending?.loaderId).then((held) => (held ? undefined : answer));
+    return Promise.race([answer, leaving]);
+  }
+
+  /** Lets the page report what the input just sent has begun, such as a navigation. */
+  async catchUp(): Promise<void> {
+    const answered = this.send("Runtime.evaluate", { expression: "0" }).catch(() => {});
+    await Promise.race([answered, this.until(() => this.tab.loading.pending)]);
+  }
+
+  /** Lets `use` refer to nodes of the page, and then lets go of them. */
+  async withNodes<T>(world: World, backendNodeIds: number[], use: (nodes: { objectId: string }[]) => Promise<T>): Promise<T> {
+    const objectGroup = `bsk ${Math.random()}`;
+    const resolve = (backendNodeId: number) => this.send("DOM.resolveNode", { backendNodeId, executionContextId: world.id, objectGroup }, world.channel);
+    try {
+      const settled = await Promise.allSettled(backendNodeIds.map(resolve));
+      const nodes = settled.flatMap((each) => (each.status === "fulfilled" && each.value.object.objectId ? { objectId: each.value.object.objectId } : []));
+      if (!nodes.length) throw new DocumentGone();
+      return await use(nodes);
+    } finally {
+      this.tab.connection.post("Runtime.releaseObjectGroup", { objectGroup }, world.channel);
+    }
+  }
+}
+
+export function withTab<T>(session: Session, tabId: number, timeoutMs: number, work: (page: Page) => Promise<T>, cancel?: AbortSignal): Promise<T> {
+  const page = new Page(debuggedTab(session, tabId), session, timeoutMs);
+  return page.run(() => work(page), cancel);
+}
+
+/** Runs a handler's work, and adds to its result what every result has. */
+export async function onPage(call: Call, work: (page: Page) => Promise<object>): Promise<object> {
+  const { id } = await call.tab();
+  const report = async (page: Page) => {
+    if (call.method !== "tool.navigate") page.requireAllowed();
+    const result = await work(page);
+    const dialogs = page.tab.dialogs.take();
+    return { tab_id: id, ...result, ...(dialogs.length > 0 && { dialogs }) };
+  };
+  return withTab(call.session, id, call.timeoutMs, report, call.signal);
+}

@@ -1,0 +1,93 @@
+// The console and network commands.
+import type { Handler } from "../../calls/call.ts";
+import { ToolError } from "../../calls/errors.ts";
+import { MAX_TEXT_CHARS } from "../../cdp/journal.ts";
+import type { Exchange } from "../../cdp/network.ts";
+import { attempt } from "../../waiting.ts";
+import { onPage, type Page } from "../core/page.ts";
+import { maskBody, maskHeaders, maskUrl } from "./masking.ts";
+
+const DEFAULT_LIMIT = 50;
+const DEFAULT_TEXT_CHARS = 1000;
+const DEFAULT_BODY_CHARS = 20_000;
+const MAX_BODY_CHARS = 1_000_000;
+const BODY_LIMIT_MS = 3000;
+
+const textLimit = (asked = DEFAULT_TEXT_CHARS) => Math.min(asked, MAX_TEXT_CHARS);
+const cut = (text: string, limit: number) => text.slice(0, limit).toWellFormed();
+
+export const consoleMessages: Handler<"tool.console"> = (call) =>
+  onPage(call, async (page) => {
+    const { since, limit = DEFAULT_LIMIT, max_text_chars, include_stack } = call.params;
+    const most = textLimit(max_text_chars);
+    const { entries, ...rest } = page.tab.console.read(since, limit);
+    const shown = entries.map(({ text, stack_trace, url, ...entry }) => ({
+      ...entry,
+      url: url && maskUrl(url),
+      text: cut(text, most),
+      truncated: text.length > most,
+      stack_trace: include_stack ? stack_trace : undefined,
+    }));
+    return { entries: shown, ...rest };
+  });
+
+function summaryOf({ request, response, errorText, resourceType, timestamp }: Exchange, most: number) {
+  const url = maskUrl(request.url);
+  return {
+    kind: errorText ? "failure" : "response",
+    method: request.method,
+    url: cut(url, most),
+    truncated: url.length > most,
+    status: response?.status,
+    status_text: response?.statusText,
+    mime_type: response?.mimeType,
+    resource_type: resourceType,
+    error_text: errorText,
+    timestamp,
+  };
+}
+
+function timingOf({ startedAt, endedAt, response }: Exchange) {
+  const span = (start = -1, end = -1) => (start < 0 || end < 0 ? undefined : Math.round((end - start) * 10) / 10);
+  const marks = response?.timing;
+  return {
+    dns_ms: span(marks?.dnsStart, marks?.dnsEnd),
+    connect_ms: span(marks?.connectStart, marks?.connectEnd),
+    tls_ms: span(marks?.sslStart, marks?.sslEnd),
+    wait_ms: span(marks?.sendEnd, marks?.receiveHeadersEnd),
+    total_ms: span(startedAt * 1000, endedAt && endedAt * 1000),
+  };
+}
+
+/** The browser drops bodies as its buffer fills, and when the page is left. */
+async function bodyOf(page: Page, { requestId, channel, isRedirect, response }: Exchange): Promise<string | undefined> {
+  const answer = isRedirect ? undefined : await attempt(page.send("Network.getResponseBody", { requestId }, channel), BODY_LIMIT_MS);
+  if (!answer?.base64Encoded) return answer?.body;
+  return `(${Uint8Array.fromBase64(answer.body).length} bytes of ${response?.mimeType})`;
+}
+
+async function detailOf(page: Page, sequence: number, asked = DEFAULT_BODY_CHARS) {
+  const exchange = page.tab.network.journal.find(sequence);
+  if (!exchange) throw new ToolError("not_found", `there is no request #${sequence}`, { hint: "list the latest with `bsk network`" });
+  const most = Math.min(asked, MAX_BODY_CHARS);
+  const { request, response } = exchange;
+  const body = await bodyOf(page, exchange);
+  return {
+    sequence,
+    ...summaryOf(exchange, MAX_TEXT_CHARS),
+    request_headers: maskHeaders(request.headers),
+    response_headers: maskHeaders(response?.headers),
+    timing: timingOf(exchange),
+    request_body: request.postData && maskBody(cut(request.postData, most)),
+    body: body && maskBody(cut(body, most)),
+    body_truncated: body !== undefined && body.length > most,
+  };
+}
+
+export const network: Handler<"tool.network"> = (call) =>
+  onPage(call, async (page) => {
+    const { since, limit = DEFAULT_LIMIT, max_text_chars, detail } = call.params;
+    if (detail !== undefined) return { detail: await detailOf(page, detail, max_text_chars) };
+    const { entries, ...rest } = page.tab.network.journal.read(since, limit);
+    return { entries: entries.map((each) => ({ sequence: each.sequence, ...summaryOf(each, textLimit(max_text_chars)) })), ...rest };
+  });

@@ -1,0 +1,69 @@
+// The page can change between a hit test and the input that follows. Guards check each event as it lands, and stop a stray one.
+import { contains, elementAt, focusedElement } from "../dom/tree.ts";
+import type { Landing, Point } from "../types.ts";
+
+const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+// If the service worker never asks for the verdict, the person must get the page back.
+const GUARD_LIMIT_MS = 3000;
+
+let standDown = () => {};
+let verdict: () => Landing = () => "unseen";
+
+function listen(types: string[], listener: (event: Event) => void): void {
+  standDown();
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), GUARD_LIMIT_MS);
+  standDown = () => {
+    clearTimeout(timer);
+    controller.abort();
+  };
+  for (const type of types) addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal: controller.signal });
+}
+
+function stop(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** A press can blur a field whose message then pushes the button from under the pointer. A menu that opens on the press is no miss. */
+function slippedAway(element: Element, { x, y }: Point): boolean {
+  if (!element.isConnected || element.matches("[aria-expanded], [aria-haspopup], input:not([type=submit], [type=checkbox], [type=radio]), textarea, select")) return false;
+  const box = element.getBoundingClientRect();
+  return box.width > 0 && (x < box.left || x > box.right || y < box.top || y > box.bottom);
+}
+
+export function guardPointer(element: Element, point: Point, accepts: (hit: Element | null) => boolean): void {
+  let landing: Landing = "unseen";
+  let released = false;
+  let pressedOnElement = false;
+  listen(POINTER_EVENTS, (event) => {
+    const { clientX, clientY } = event as MouseEvent;
+    if (landing === "unseen") {
+      const hit = elementAt(clientX, clientY);
+      landing = accepts(hit) ? "hit" : "missed";
+      pressedOnElement = contains(element, hit);
+    } else if (event.type === "pointerup" && !released) {
+      released = true;
+      if (pressedOnElement && !accepts(elementAt(clientX, clientY)) && slippedAway(element, point)) landing = "missed";
+    }
+    if (landing === "missed") stop(event);
+  });
+  // A page's own listener can hide events from this one, but not the hover state.
+  verdict = () => (landing === "unseen" && accepts(element) && (element.matches(":hover") || !element.isConnected) ? "hit" : landing);
+}
+
+/** Keeps text from going to another field, should the focus move. */
+export function guardText(field: Element): void {
+  let landing: Landing = "hit";
+  listen(["beforeinput"], (event) => {
+    if (contains(field, focusedElement())) return;
+    landing = "missed";
+    stop(event);
+  });
+  verdict = () => landing;
+}
+
+export function takeVerdict(): Landing {
+  standDown();
+  return verdict();
+}

@@ -1,0 +1,18 @@
+// Everything that the service worker may ask of a frame.
+import { aim, aimThrough, mapThrough, nextFrame, scrollingEnded } from "./act/aim.ts";
+import { aimCheck, beginSelect, checkedAfterClick, endSelect } from "./act/choices.ts";
+import { beginFill, blur, endFill, focus, restartFill, typingTarget, undoFill } from "./act/fields.ts";
+import { addFilePart, dropFiles, dropStagedFiles, endFile, giveFiles, giveFilesTo, isFileInput } from "./act/files.ts";
+import { takeVerdict } from "./act/guard.ts";
+import { markListening } from "./read/listeners.ts";
+import { snapshot } from "./read/snapshot.ts";
+import { cornersOfTarget, exists, hoverCandidates, presenceOf, refCorners, settle, view } from "./read/survey.ts";
+import { html, visibleText } from "./read/text.ts";
+
+export const api = {
+  addFilePart, aim, aimCheck, aimThrough, beginFill, blur, checkedAfterClick, cornersOfTarget, dropFiles, dropStagedFiles, endFile,
+  endFill, exists, focus, giveFiles, giveFilesTo, hoverCandidates, html, isFileInput, mapThrough, markListening,
+  nextFrame, presenceOf, refCorners, restartFill, beginSelect, endSelect, scrollingEnded, settle, snapshot, takeVerdict, typingTarget, undoFill, view, visibleText,
+};
+
+export type PageApi = typeof api;

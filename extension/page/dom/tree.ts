@@ -1,0 +1,88 @@
+// The flat tree: the DOM as it is drawn, with shadow roots entered and slots filled.
+import { isMarking } from "../../overlay/host.ts";
+
+const SHADOW_HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
+
+// Only a world that chrome.scripting made has this. Blank, data: and error pages get one without it.
+const closedRootOf = globalThis.chrome?.dom?.openOrClosedShadowRoot;
+
+export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
+export const isFrame = (element: Element) => element.localName === "iframe" || element.localName === "frame";
+
+export function shadowOf(element: Element): ShadowRoot | null {
+  const tag = element.localName;
+  if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
+  return element.shadowRoot ?? (closedRootOf && element instanceof HTMLElement ? closedRootOf(element) : null);
+}
+
+export function eachChild(element: Element, visit: (child: Node) => void): void {
+  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  if (assigned?.length) {
+    for (const node of assigned) visit(node);
+  } else if (element instanceof HTMLDetailsElement && !element.open) {
+    const summary = element.querySelector(":scope > summary");
+    if (summary) visit(summary);
+  } else {
+    for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+  }
+}
+
+export function parentOf(node: Element): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!parent || !isElement(parent)) return null;
+  if (node.assignedSlot) return node.assignedSlot;
+  // assignedSlot keeps a closed root secret.
+  const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
+  return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+export function closest(from: Element | null, matches: (element: Element) => boolean): Element | null {
+  let element = from;
+  while (element && !matches(element)) element = parentOf(element);
+  return element;
+}
+
+export const contains = (outer: Element, inner: Element | null) => closest(inner, (each) => each === outer) !== null;
+
+/** Matches in `root` and in every shadow root below it. */
+export function queryDeep(root: Document | ShadowRoot | Element, selector: string, found: Element[] = []): Element[] {
+  for (const match of root.querySelectorAll(selector)) found.push(match);
+  const hosts = root instanceof Element ? [root, ...root.querySelectorAll("*")] : root.querySelectorAll("*");
+  for (const element of hosts) {
+    const shadow = shadowOf(element);
+    if (shadow && !isMarking(element)) queryDeep(shadow, selector, found);
+  }
+  return found;
+}
+
+export function focusedElement(): Element | null {
+  let element = document.activeElement;
+  for (let inner = element; inner; inner = shadowOf(inner)?.activeElement ?? null) element = inner;
+  return element;
+}
+
+/** The innermost element that a pointer at this point would reach. */
+export function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  if (hit && isMarking(hit)) hit = document.elementsFromPoint(x, y).find((each) => !isMarking(each)) ?? null;
+  for (let root = hit && shadowOf(hit); root; root = hit && shadowOf(hit)) {
+    // Over slotted text, elementFromPoint answers with the host, and only the list has the slot's parent.
+    const inner = root.elementsFromPoint(x, y).find((each) => each.getRootNode() === root);
+    if (!inner) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+export function byIds(element: Element, attribute: string): Element[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  return (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap((id) => root.getElementById(id) ?? []);
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  return "labels" in element && element.labels instanceof NodeList ? [...(element.labels as NodeListOf<HTMLLabelElement>)] : [];
+}

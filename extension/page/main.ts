@@ -1,0 +1,21 @@
+// Runs in an isolated world of each frame, where the page's scripts can neither see it nor change the built-ins it uses.
+import { api, type PageApi } from "./api.ts";
+import { frameAt } from "./read/snapshot.ts";
+import { describeTouched } from "./read/survey.ts";
+import { useSession } from "./refs.ts";
+import { Refusal } from "./refusal.ts";
+import type { Outcome } from "./types.ts";
+
+async function run(session: string, name: keyof PageApi, args: unknown[]): Promise<Outcome<unknown>> {
+  useSession(session);
+  try {
+    return { value: await (api[name] as (...args: unknown[]) => unknown)(...args) };
+  } catch (error) {
+    if (error instanceof Refusal) return { refused: error.reason, detail: error.message.toWellFormed() };
+    throw error;
+  }
+}
+
+// A symbol, because an element's id can stand in for any named global. A second injection must not lose the refs.
+const ENTRY = Symbol.for("bsk");
+if (!(ENTRY in globalThis)) Object.assign(globalThis, { [ENTRY]: { run, frameAt }, bskDescribe: describeTouched });

@@ -1,0 +1,138 @@
+// Turns the walk's items into lines.
+import { shownPartOf, surfacesOf } from "../dom/geometry.ts";
+import { quote, shorten, squash } from "../dom/strings.ts";
+import { refFor } from "../refs.ts";
+import type { ElementInfo, FrameSlot, SnapshotOptions } from "../types.ts";
+import { CELL_ROLES, CONTROL_ROLES } from "./roles.ts";
+import { isSecret, statesOf, trueCount, heldValue } from "./states.ts";
+import type { Child, Item } from "./walk.ts";
+
+const MAX_VALUE_CHARS = 200;
+const MAX_VALUE_LINES = 200;
+const MAX_LINE_CHARS = 2000;
+const MAX_NAME_CHARS = 300;
+const MAX_SHORT_NAME_CHARS = 100;
+const MAX_CONTEXT_CHARS = 32;
+const MAX_OPTIONS = 40;
+const HIDDEN_VALUE = "•••";
+const RECORD = "tr, li, article, fieldset, [role=row], [role=listitem], [role=group]";
+
+function externalHost(element: Element): string | undefined {
+  if (!(element instanceof HTMLAnchorElement) || !element.host) return undefined;
+  return element.origin === window.origin ? undefined : element.host;
+}
+
+function optionsOf(select: HTMLSelectElement): string {
+  const labels = [...select.options].filter((option) => !option.hidden && !option.matches(":disabled")).map(({ label }) => squash(label));
+  const more = labels.length > MAX_OPTIONS ? [`… ${labels.length - MAX_OPTIONS} more`] : [];
+  return [...labels.slice(0, MAX_OPTIONS).map((label) => shorten(label, MAX_SHORT_NAME_CHARS)), ...more].join(" | ");
+}
+
+const keyOf = ({ role, name }: Item) => `${role} ${name}`;
+
+/** Links that share a name mostly share a purpose, unless each belongs to a row. */
+const wantsContext = (item: Item) => item.hasRef && item.name !== "" && (item.role !== "link" || item.element.closest("tr, [role=row]") !== null);
+
+export class Renderer {
+  readonly lines: string[] = [];
+  readonly frames: FrameSlot[] = [];
+  readonly frameElements: Element[] = [];
+  readonly elements: ElementInfo[] = [];
+  private readonly namesakes = new Map<string, number>();
+  private readonly recordTexts = new Map<Element, string>();
+  private lastHeading = "";
+
+  constructor(private readonly options: SnapshotOptions) {}
+
+  render(children: Child[]): void {
+    this.countNames(children);
+    this.list(children, this.options.interactive ? 0 : 1);
+  }
+
+  private countNames(children: Child[]): void {
+    for (const child of children) {
+      if (typeof child === "string") continue;
+      if (wantsContext(child)) this.namesakes.set(keyOf(child), (this.namesakes.get(keyOf(child)) ?? 0) + 1);
+      this.countNames(child.children);
+    }
+  }
+
+  private line(depth: number, text: string): void {
+    this.lines.push("  ".repeat(depth) + text);
+  }
+
+  private list(children: Child[], depth: number): void {
+    for (const child of children) {
+      if (typeof child !== "string") this.item(child, depth);
+      else if (!this.options.interactive) this.line(depth, quote(child));
+    }
+  }
+
+  private item(item: Item, depth: number): void {
+    const { interactive } = this.options;
+    if (item.role === "heading") this.lastHeading = item.name || squash(item.element.textContent ?? "");
+    if (CELL_ROLES.has(item.role) && !item.hasRef && !item.name && !item.children.length) return;
+    if (item.hasRef || !interactive) this.describe(item, depth);
+    const inner = interactive ? depth : depth + 1;
+    if (item.role === "iframe") {
+      this.frames.push({ line: this.lines.length - 1, depth: interactive ? 0 : depth, visible: shownPartOf(item.element) !== undefined });
+      this.frameElements.push(item.element);
+    }
+    this.list(item.children, inner);
+  }
+
+  /** The words that tell this control from its namesakes: those of its row, or else the heading above. */
+  private contextOf(item: Item): string {
+    if ((this.namesakes.get(keyOf(item)) ?? 0) < 2 || !wantsContext(item)) return "";
+    const record = item.element.parentElement?.closest<HTMLElement>(RECORD);
+    if (!record) return this.options.interactive ? shorten(this.lastHeading, MAX_CONTEXT_CHARS) : "";
+    const text = this.recordTexts.get(record) ?? squash(record.getAttribute("aria-label") ?? record.innerText).slice(0, MAX_NAME_CHARS);
+    this.recordTexts.set(record, text);
+    return shorten(squash(text.replace(item.name, "")), MAX_CONTEXT_CHARS);
+  }
+
+  private notes(item: Item): string[] {
+    const { element, role } = item;
+    const context = this.contextOf(item);
+    const host = role === "link" ? externalHost(element) : undefined;
+    const notes = [context && `ctx: ${context}`, host && `→ ${host}`, ...statesOf(element, role)];
+    if (!CONTROL_ROLES.has(role)) notes.push(trueCount(element));
+    if (item.scrolls?.length) notes.push(`scrolls ${item.scrolls.join(", ")}`);
+    if (element instanceof HTMLSelectElement) notes.push(`options: ${optionsOf(element)}`);
+    return notes.filter((note): note is string => Boolean(note));
+  }
+
+  private describe(item: Item, depth: number): void {
+    const { element, role } = item;
+    const { interactive, redactValues } = this.options;
+    const cutName = item.hasRef && (interactive || item.name.length > MAX_NAME_CHARS);
+    const name = cutName ? shorten(item.name, MAX_SHORT_NAME_CHARS) : item.name;
+    const ref = item.hasRef ? `@e${refFor(element)}` : "";
+    let text = `${ref}${ref && " "}${role}${name && ` ${quote(name)}`}`;
+    for (const note of this.notes(item)) text += ` [${note.toWellFormed()}]`;
+
+    const held = role === "link" ? undefined : heldValue(element, role);
+    const value = held && (redactValues || isSecret(element)) ? HIDDEN_VALUE : held;
+    if (role === "textbox" || role === "searchbox") text += value ? " [filled]" : " [empty]";
+    const placeholder = squash(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
+    if (placeholder && placeholder !== name && !value) text += ` placeholder=${quote(placeholder)}`;
+    // An editor's lines, with their indentation, go beneath it.
+    const spread = !interactive && role === "textbox" && value !== undefined && (value.length > MAX_VALUE_CHARS || value.includes("\n"));
+    if (value && !spread) text += ` =${quote(shorten(squash(value), MAX_VALUE_CHARS))}`;
+    this.line(depth, text);
+    if (spread) this.valueLines(value, depth + 1);
+    if (ref && this.options.elements) this.elements.push(infoOf(item, ref, name, placeholder));
+  }
+
+  private valueLines(value: string, depth: number): void {
+    const lines = value.split("\n").filter((line) => line.trim());
+    for (const line of lines.slice(0, MAX_VALUE_LINES)) this.line(depth, quote(shorten(line, MAX_LINE_CHARS)));
+    if (lines.length > MAX_VALUE_LINES) this.line(depth, `… ${lines.length - MAX_VALUE_LINES} more lines; \`text\` prints them all`);
+  }
+}
+
+function infoOf({ element, role }: Item, ref: string, name: string, placeholder: string): ElementInfo {
+  const isLink = element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement;
+  const visible = surfacesOf(element).some((surface) => shownPartOf(surface));
+  return { ref, role, name, ...(isLink && element.href && { href: element.href }), ...(placeholder && { placeholder }), visible };
+}

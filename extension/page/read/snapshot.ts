@@ -1,0 +1,49 @@
+import { isVisible, viewRect } from "../dom/geometry.ts";
+import { squash } from "../dom/strings.ts";
+import { nextRef, resolve } from "../refs.ts";
+import { Refusal } from "../refusal.ts";
+import type { FrameSnapshot, Overlay, SnapshotOptions } from "../types.ts";
+import { type Blocker, findBlocker } from "./layers.ts";
+import { Renderer } from "./render.ts";
+import { type Child, Walk } from "./walk.ts";
+
+let lastFrames: Element[] = [];
+
+/** Keeps the <iframe> elements of a reading, so that the service worker can ask which frame each one holds. */
+export function rememberFrames(frames: Element[]): void {
+  lastFrames = frames;
+}
+
+export const frameAt = (index: number) => lastFrames[index];
+
+function hasDialog(children: Child[]): boolean {
+  return children.some((child) => typeof child !== "string" && (child.role.endsWith("dialog") || hasDialog(child.children)));
+}
+
+function overlayOf(blocker: Blocker, hidden: number, children: Child[]): Overlay {
+  return { kind: blocker.native || hasDialog(children) ? "modal" : "mask", cover: blocker.cover, hidden };
+}
+
+export function snapshot(options: SnapshotOptions): FrameSnapshot {
+  nextRef(options.nextRef);
+  const root = options.within ? resolve(options.within) : document.documentElement;
+  if (options.within && !isVisible(root)) throw new Refusal("element_not_visible", "is hidden");
+  const blocker = findBlocker();
+  const walk = new Walk(blocker);
+  const children = root ? walk.read(root, options.viewport === true) : [];
+  const renderer = new Renderer(options);
+  renderer.render(children);
+  rememberFrames(renderer.frameElements);
+  const { width, height } = viewRect();
+  return {
+    text: renderer.lines.join("\n"),
+    frames: renderer.frames,
+    elements: renderer.elements,
+    overlay: blocker && walk.hidden ? overlayOf(blocker, walk.hidden, children) : undefined,
+    nextRef: nextRef(),
+    title: squash(document.title).toWellFormed(),
+    url: location.href,
+    width: window === window.top && visualViewport?.scale === 1 ? innerWidth : Math.round(width),
+    height: window === window.top && visualViewport?.scale === 1 ? innerHeight : Math.round(height),
+  };
+}

@@ -1,0 +1,223 @@
+// One pass over the flat tree, which keeps what tells an agent something.
+import { isMarking } from "../../overlay/host.ts";
+import { editorInput } from "../dom/editors.ts";
+import { boundsOf, boxesOf, intersect, surfacesOf, textRange, viewRect } from "../dom/geometry.ts";
+import { squash } from "../dom/strings.ts";
+import { contains, eachChild, isElement, isFrame, isText } from "../dom/tree.ts";
+import type { Blocker } from "./layers.ts";
+import { isListening } from "./listeners.ts";
+import { contentOf, labelOf, tooltipOf } from "./names.ts";
+import { enterBox, enterClip, holdsReachableControl, isOffPage, type Presence, scrollDirections } from "./presence.ts";
+import { CELL_ROLES, CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, NAMED_ROLES, roleOf, STRUCTURE_ROLES } from "./roles.ts";
+import { tidy } from "./tidy.ts";
+
+export interface Item {
+  element: Element;
+  role: string;
+  name: string;
+  hasRef: boolean;
+  children: Child[];
+  scrolls?: string[] | undefined;
+}
+
+/** A string is a run of text. */
+export type Child = Item | string;
+
+interface Context {
+  presence: Presence;
+  /** The pointer cursor is inherited, and only the element that introduces it is a sign. */
+  pointer: boolean;
+  /** Inside something that has a ref, where a listener or a cursor marks no second target. */
+  inTarget: boolean;
+  /** The text here is already in an ancestor's name or value. */
+  mute: boolean;
+}
+
+const SKIPPED_TAGS = new Set(["head", "script", "style", "noscript", "template", "defs", "desc", "title", "datalist"]);
+const LEAF_TAGS = new Set(["input", "select", "textarea", "img", "iframe", "frame", "video", "audio", "progress", "meter"]);
+const FIELD_ROLES = new Set(["textbox", "searchbox", "combobox"]);
+const MAX_CONTENT_NAME_CHARS = 300;
+
+export class Walk {
+  /** How many controls and runs of text the blocker hides. */
+  hidden = 0;
+  private out: Child[] = [];
+  private run = "";
+
+  constructor(private readonly blocker: Blocker | undefined) {}
+
+  read(root: Element, viewportOnly: boolean): Child[] {
+    const behind = this.blocker !== undefined && !contains(this.blocker.element, root);
+    const presence: Presence = { visible: true, collapsed: "no", behind, clip: viewportOnly ? viewRect() : undefined };
+    this.element(root, { presence, pointer: false, inTarget: false, mute: false });
+    this.endRun();
+    return tidy(this.out);
+  }
+
+  private endRun(): void {
+    if (!this.run) return;
+    const text = squash(this.run);
+    if (text) this.out.push(text);
+    this.run = "";
+  }
+
+  private children(element: Element, context: Context): void {
+    eachChild(element, (child) => {
+      if (isText(child)) this.text(child, context);
+      else if (isElement(child)) this.element(child, context);
+    });
+  }
+
+  private text(node: Text, { presence, mute }: Context): void {
+    if (mute || !presence.visible || presence.collapsed !== "no") return;
+    const { data } = node;
+    if (presence.behind) this.hidden += data.trim() ? 1 : 0;
+    else if (presence.clip && !intersect(textRange(node).getBoundingClientRect(), presence.clip)) this.run += " ";
+    else this.run += data;
+  }
+
+  private element(element: Element, outer: Context): void {
+    const tag = element.localName;
+    if (SKIPPED_TAGS.has(tag)) return;
+    if (tag === "br") {
+      this.run += " ";
+      return;
+    }
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (isMarking(element) || (element.hasAttribute("inert") && !this.holdsModal(element))) return;
+    if (element.getAttribute("aria-hidden") === "true" && !holdsReachableControl(element)) {
+      if (this.blocker && outer.presence.behind && display !== "none" && element.firstChild) this.hidden++;
+      return;
+    }
+    if (display === "none" && tag !== "area") {
+      if (tag === "input") this.labelledInput(element as HTMLInputElement, outer);
+      return;
+    }
+    const isBox = display !== "inline" && display !== "contents";
+    let presence = isBox ? enterBox(element, style, outer.presence, this.blocker) : outer.presence;
+    if (!presence) return;
+    const visible = style.visibility === "visible";
+    if (visible !== presence.visible) presence = { ...presence, visible };
+    const pointer = style.cursor === "pointer";
+    const context = presence === outer.presence && pointer === outer.pointer ? outer : { ...outer, presence, pointer };
+
+    const breaksLine = isBox && !display.startsWith("inline");
+    if (breaksLine) this.endRun();
+    else if (isBox) this.run += " ";
+    this.content(element, style, isBox, context, pointer && !outer.pointer);
+    if (breaksLine) this.endRun();
+    else if (isBox) this.run += " ";
+  }
+
+  /** A modal dialog escapes an inert ancestor. */
+  private holdsModal(element: Element): boolean {
+    return this.blocker?.native === true && contains(element, this.blocker.element);
+  }
+
+  /** An input that is not drawn still works through its label. */
+  private labelledInput(input: HTMLInputElement, context: Context): void {
+    if (!/^(checkbox|radio|file)$/.test(input.type) || context.presence.collapsed !== "no") return;
+    if (this.isReachable(input, context.presence)) this.add({ element: input, role: roleOf(input), name: labelOf(input), hasRef: true, children: [] });
+  }
+
+  private isReachable(element: Element, presence: Presence): boolean {
+    let box: DOMRect | undefined = element.getBoundingClientRect();
+    let surface = element;
+    if (!box.width || !box.height || !presence.visible || isOffPage(box, element)) {
+      surface = surfacesOf(element).at(-1) ?? element;
+      box = presence.visible || surface !== element ? boxesOf(surface)[0] : undefined;
+    }
+    if (!box || isOffPage(box, surface)) return false;
+    if (presence.behind) this.hidden++;
+    return !presence.behind && (!presence.clip || intersect(boundsOf(surface) ?? box, presence.clip) !== undefined);
+  }
+
+  private add(item: Item): void {
+    this.endRun();
+    this.out.push(item);
+  }
+
+  private content(element: Element, style: CSSStyleDeclaration, isBox: boolean, context: Context, startsPointer: boolean): void {
+    const tag = element.localName;
+    const isRoot = tag === "html" || tag === "body";
+    const clips = isBox && !isRoot && !LEAF_TAGS.has(tag) && style.overflow !== "visible";
+    const inner = clips ? { ...context, presence: enterClip(element, style, context.presence) } : context;
+    const descend = (into: Context) => {
+      if (LEAF_TAGS.has(tag) || (isBox && style.contentVisibility === "hidden")) return;
+      this.children(element, into);
+    };
+    if (context.presence.collapsed !== "no") return descend(inner);
+
+    const editor = editorInput(element);
+    const role = editor ? "textbox" : isFrame(element) ? "iframe" : roleOf(element);
+    if (CONTROL_ROLES.has(role) || tag === "select" || role === "iframe") {
+      if (this.isReachable(element, context.presence)) this.control(element, role, editor, inner, descend);
+      else if (!context.presence.visible || context.presence.behind) descend(inner);
+      return;
+    }
+    const scrolls = clips && context.presence.visible ? scrollDirections(element, style) : undefined;
+    const clickable = !isRoot && !context.inTarget && context.presence.visible && looksClickable(element, role, startsPointer);
+    const isStructure = STRUCTURE_ROLES.has(role) || CELL_ROLES.has(role) || NAMED_ROLES.has(role);
+    if (!clickable && !scrolls?.length && !isStructure) return descend(inner);
+    this.container({ element, role, name: "", hasRef: false, children: [], scrolls }, clickable, inner, descend);
+  }
+
+  private collect(visit: () => void): Child[] {
+    this.endRun();
+    const siblings = this.out;
+    const children: Child[] = [];
+    this.out = children;
+    visit();
+    this.endRun();
+    this.out = siblings;
+    return tidy(children);
+  }
+
+  private control(element: Element, role: string, editor: Element | null, context: Context, descend: (into: Context) => void): void {
+    const label = labelOf(element) || (editor ? labelOf(editor) : "");
+    const content = !label && NAMED_BY_CONTENT.has(role) ? contentOf(element) : "";
+    const name = label || content || tooltipOf(element);
+    const mute = FIELD_ROLES.has(role) || (!label && content.length <= MAX_CONTENT_NAME_CHARS);
+    const isLeaf = editor !== null || isEditingHost(element) || (mute && !element.firstElementChild && !element.localName.includes("-"));
+    const inside = isLeaf ? [] : this.collect(() => descend({ ...context, inTarget: true, mute }));
+    const lowerName = name.toLowerCase();
+    const repeats = (text: string) => label !== "" && (lowerName.includes(text.toLowerCase()) || !/[\p{L}\p{N}]/u.test(text));
+    const children = inside.filter((child) => (typeof child === "string" ? !repeats(child) : child.hasRef || child.children.length));
+    this.add({ element, role, name, hasRef: role !== "iframe", children });
+  }
+
+  private container(item: Item, clickable: boolean, context: Context, descend: (into: Context) => void): void {
+    const { element, role, scrolls } = item;
+    const { presence } = context;
+    const label = labelOf(element) || (role === "image" ? tooltipOf(element) : "");
+    const matters = clickable || scrolls?.length || label || !NAMED_ROLES.has(role) || element.localName === "canvas" || role === "list";
+    if (!matters) return descend(context);
+
+    const children = this.collect(() => descend(clickable && context.pointer ? { ...context, inTarget: true } : context));
+    const shown = presence.visible && !presence.behind && !context.mute && (!presence.clip || intersect(element.getBoundingClientRect(), presence.clip));
+    if (!shown && !children.length) return;
+    const isTarget = clickable && ownsClicks(element, children, context.pointer) && this.isReachable(element, presence);
+    const hasRef = isTarget || Boolean(scrolls?.length && children.length && !presence.behind);
+    this.add({ ...item, role: role || (isTarget ? "clickable" : hasRef ? "panel" : ""), name: label, hasRef, children });
+  }
+}
+
+function looksClickable(element: Element, role: string, startsPointer: boolean): boolean {
+  if (element instanceof HTMLLabelElement && element.control) return false;
+  if (startsPointer || isListening(element) || element.getAttribute("draggable") === "true") return true;
+  if (element.localName === "video" || element.localName === "audio") return element.hasAttribute("controls");
+  if (role === "gridcell" || role === "columnheader") return element.hasAttribute("tabindex") || element.hasAttribute("aria-sort");
+  return false;
+}
+
+const MAX_WRAPPED_ITEMS = 6;
+
+/** Tells something that acts on a click from a wrapper that only listens for its content. */
+function ownsClicks(element: Element, children: Child[], pointer: boolean): boolean {
+  const hasTargets = (list: Child[]): boolean => list.some((child) => typeof child !== "string" && (child.hasRef || hasTargets(child.children)));
+  const hasOwnText = (list: Child[]): boolean => list.some((child) => typeof child === "string" || (!child.hasRef && (child.name !== "" || hasOwnText(child.children))));
+  if (!hasTargets(children)) return pointer || children.length <= MAX_WRAPPED_ITEMS;
+  if (element.getAttribute("draggable") === "true") return true;
+  return hasOwnText(children) && (pointer || (children.length <= MAX_WRAPPED_ITEMS && element.matches("tr, li, [role=row]")));
+}

@@ -1,0 +1,120 @@
+// What crosses between the service worker and the script in a frame.
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
+}
+
+export interface Target {
+  ref?: string | undefined;
+  selector?: string | undefined;
+  /** Take the first of several matches, which is otherwise an error. */
+  first?: boolean;
+}
+
+export type Reason =
+  | "ref_not_found"
+  | "selector_not_found"
+  | "invalid_selector"
+  | "ambiguous_selector"
+  | "element_not_visible"
+  | "element_covered"
+  | "element_moving"
+  | "element_disabled"
+  | "element_read_only"
+  | "target_not_fillable"
+  | "target_not_select"
+  | "target_not_checkable"
+  | "target_not_focusable"
+  | "target_is_option"
+  | "value_not_accepted"
+  | "state_not_changed"
+  | "option_not_found"
+  | "option_disabled"
+  | "single_select_value_count"
+  | "too_many_files"
+  | "file_drop_target_unavailable"
+  | "input_not_delivered";
+
+/** `detail` continues a sentence that begins with the target's name. */
+export type Outcome<T> = { value: T } | { refused: Reason; detail: string };
+
+export interface SnapshotOptions {
+  /** The lowest ref number that the session has not used. */
+  nextRef: number;
+  interactive?: boolean | undefined;
+  viewport?: boolean | undefined;
+  elements?: boolean | undefined;
+  redactValues?: boolean | undefined;
+  within?: Target | undefined;
+}
+
+export interface ElementInfo {
+  ref: string;
+  role: string;
+  name: string;
+  href?: string;
+  placeholder?: string;
+  visible: boolean;
+}
+
+/** An <iframe> whose content belongs after `line`. */
+export interface FrameSlot {
+  line: number;
+  depth: number;
+  visible: boolean;
+}
+
+export interface Overlay {
+  kind: "modal" | "mask";
+  cover: number;
+  hidden: number;
+}
+
+export interface FrameSnapshot {
+  text: string;
+  frames: FrameSlot[];
+  elements: ElementInfo[];
+  overlay?: Overlay | undefined;
+  nextRef: number;
+  title: string;
+  url: string;
+  width: number;
+  height: number;
+}
+
+export interface AimOptions {
+  /** Whether a disabled element is refused. */
+  enabled: boolean;
+  /** Watch the pointer events that follow, and stop those that miss. */
+  guard: boolean;
+  /** Counts from 0. Later attempts watch the element for movement and scroll it elsewhere. */
+  attempt: number;
+  /** Watch for movement on the first attempt too. */
+  watch?: boolean;
+  /** Do not scroll. */
+  stay?: boolean;
+  /** From the element's top left corner, in place of a point of bsk's choice. */
+  offset?: Point | undefined;
+}
+
+/** A point of a frame's viewport, with that viewport's size. */
+export interface FramePoint extends Point {
+  viewWidth: number;
+  viewHeight: number;
+}
+
+export type Landing = "hit" | "missed" | "unseen";
+
+export interface FillPlan {
+  /** `set`: the value is in place. `keys`: a code editor, where only keys can select. */
+  method: "set" | "insert" | "keys";
+  secret: boolean;
+  plain: boolean;
+  wasEmpty: boolean;
+}
