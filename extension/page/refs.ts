@@ -1,14 +1,23 @@
 // Refs and selectors. Refs live in the page, so they outlast the service worker and end with their document.
 import { isMarking } from "../overlay/host.ts";
 import { surfacesOf } from "./dom/geometry.ts";
-import { quote, shorten, squash } from "./dom/strings.ts";
+import { drawnText, quote, shorten, squash } from "./dom/strings.ts";
 import { queryDeep } from "./dom/tree.ts";
 import { nameOf } from "./read/names.ts";
 import { roleOf } from "./read/roles.ts";
 import { Refusal } from "./refusal.ts";
 import type { Target } from "./types.ts";
 
-const ROW_KEYS = ["aria-rowindex", "aria-posinset", "data-index", "data-row-index", "data-key", "data-row-key", "data-id", "row-id"];
+const ROW_KEYS = [
+  "aria-rowindex",
+  "aria-posinset",
+  "data-index",
+  "data-row-index",
+  "data-key",
+  "data-row-key",
+  "data-id",
+  "row-id",
+];
 const KEYED_ROW = ROW_KEYS.map((key) => `[${key}]`).join();
 const MAX_NAMED_MATCHES = 4;
 const MAX_ROW_CHARS = 400;
@@ -47,7 +56,8 @@ const keyOf = (row: Element) => ROW_KEYS.map((key) => row.getAttribute(key)).joi
 function leadingText(row: Element): string {
   const texts = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
   let text = "";
-  for (let count = 0; count < MAX_ROW_CHARS && text.length < MAX_ROW_CHARS && texts.nextNode(); count++) text += texts.currentNode.nodeValue;
+  for (let count = 0; count < MAX_ROW_CHARS && text.length < MAX_ROW_CHARS && texts.nextNode(); count++)
+    text += texts.currentNode.nodeValue;
   return text;
 }
 
@@ -90,8 +100,13 @@ export function describe(element: Element): string {
   const ref = knownRef(element);
   const [id, firstClass] = [element.getAttribute("id"), element.classList[0]];
   const tag = `<${element.localName}${id ? `#${id}` : firstClass ? `.${firstClass}` : ""}>`;
-  const name = nameOf(element, role) || squash((element as HTMLElement).innerText ?? "");
-  const parts = [ref && `@e${ref}`, role, shorten(squash(tag), MAX_DESCRIBED_CHARS), name && quote(shorten(name, MAX_DESCRIBED_CHARS))];
+  const name = nameOf(element, role) || squash(drawnText(element));
+  const parts = [
+    ref && `@e${ref}`,
+    role,
+    shorten(squash(tag), MAX_DESCRIBED_CHARS),
+    name && quote(shorten(name, MAX_DESCRIBED_CHARS)),
+  ];
   return parts.filter(Boolean).join(" ");
 }
 
@@ -118,7 +133,10 @@ function bySelector(selector: string, first: boolean): Element {
   const shown = matches.length > 1 ? matches.filter((element) => surfacesOf(element).length) : matches;
   if (shown.length > 1 && !first) {
     const named = shown.slice(0, MAX_NAMED_MATCHES).map(describe).join(", ");
-    throw new Refusal("ambiguous_selector", `matches ${shown.length} elements: ${named}${shown.length > MAX_NAMED_MATCHES ? ", …" : ""}`);
+    throw new Refusal(
+      "ambiguous_selector",
+      `matches ${shown.length} elements: ${named}${shown.length > MAX_NAMED_MATCHES ? ", …" : ""}`,
+    );
   }
   if (shown[0]) return shown[0];
   if (matches.length) throw new Refusal("element_not_visible", `matches ${matches.length} elements, all hidden`);

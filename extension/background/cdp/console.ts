@@ -19,13 +19,23 @@ export interface ConsoleEntry extends Place {
   stack_trace: (Place & { function_name: string })[];
 }
 
-function placeOf({ url, lineNumber, columnNumber }: { url?: string; lineNumber?: number; columnNumber?: number } = {}): Place {
+function placeOf({
+  url,
+  lineNumber,
+  columnNumber,
+}: {
+  url?: string;
+  lineNumber?: number;
+  columnNumber?: number;
+} = {}): Place {
   const fromOne = (number: number | undefined) => (number === undefined ? undefined : number + 1);
   return url ? { url: url.slice(0, MAX_TEXT_CHARS), line: fromOne(lineNumber), column: fromOne(columnNumber) } : {};
 }
 
 function stackOf(trace: Protocol.Runtime.StackTrace | undefined): ConsoleEntry["stack_trace"] {
-  return (trace?.callFrames ?? []).slice(0, MAX_STACK_FRAMES).map((frame) => ({ function_name: frame.functionName, ...placeOf(frame) }));
+  return (trace?.callFrames ?? [])
+    .slice(0, MAX_STACK_FRAMES)
+    .map((frame) => ({ function_name: frame.functionName, ...placeOf(frame) }));
 }
 
 export function textOfValue({ value, type, subtype, preview, description }: Protocol.Runtime.RemoteObject): string {
@@ -54,15 +64,36 @@ export function recordConsole(connection: Connection): Journal<ConsoleEntry> {
   // One character more than is ever shown, so that a reader can tell that the text was cut.
   const add = (entry: ConsoleEntry) => journal.add({ ...entry, text: entry.text.slice(0, MAX_TEXT_CHARS + 1) });
   connection.on("Runtime.consoleAPICalled", ({ type, args, timestamp, stackTrace }) =>
-    add({ kind: "console", level: type, text: format(args), timestamp, ...placeOf(stackTrace?.callFrames[0]), stack_trace: stackOf(stackTrace) }),
+    add({
+      kind: "console",
+      level: type,
+      text: format(args),
+      timestamp,
+      ...placeOf(stackTrace?.callFrames[0]),
+      stack_trace: stackOf(stackTrace),
+    }),
   );
   connection.on("Runtime.exceptionThrown", ({ timestamp, exceptionDetails: details }) => {
     const thrown = details.exception ? textOfValue(details.exception).replace(/\n\s+at .*/gs, "") : "";
     const text = `${details.text} ${thrown}`.trim();
-    add({ kind: "exception", level: "error", text, timestamp, ...placeOf(details), stack_trace: stackOf(details.stackTrace) });
+    add({
+      kind: "exception",
+      level: "error",
+      text,
+      timestamp,
+      ...placeOf(details),
+      stack_trace: stackOf(details.stackTrace),
+    });
   });
   connection.on("Log.entryAdded", ({ entry }) =>
-    add({ kind: "log", level: entry.level, text: entry.text, timestamp: entry.timestamp, ...placeOf(entry), stack_trace: stackOf(entry.stackTrace) }),
+    add({
+      kind: "log",
+      level: entry.level,
+      text: entry.text,
+      timestamp: entry.timestamp,
+      ...placeOf(entry),
+      stack_trace: stackOf(entry.stackTrace),
+    }),
   );
   return journal;
 }

@@ -47,7 +47,14 @@ export async function applyEmulation(connection: Connection, overrides: Override
     width && height
       ? connection.send("Emulation.setDeviceMetricsOverride", { width, height, ...metrics })
       : connection.send("Emulation.clearDeviceMetricsOverride"),
-    connection.send("Emulation.setTouchEmulationEnabled", { enabled: overrides.touch ?? maxTouchPoints !== undefined, maxTouchPoints }),
-    connection.send("Emulation.setUserAgentOverride", { userAgent: overrides.user_agent ?? "", acceptLanguage: overrides.accept_language, userAgentMetadata }),
+    connection.send("Emulation.setTouchEmulationEnabled", {
+      enabled: overrides.touch ?? maxTouchPoints !== undefined,
+      maxTouchPoints,
+    }),
+    connection.send("Emulation.setUserAgentOverride", {
+      userAgent: overrides.user_agent ?? "",
+      acceptLanguage: overrides.accept_language,
+      userAgentMetadata,
+    }),
   ]);
 }

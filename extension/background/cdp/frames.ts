@@ -11,7 +11,9 @@ export class Frames {
   constructor(private readonly connection: Connection) {
     connection.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.adopt(frameId, parentFrameId));
     connection.on("Page.frameDetached", ({ frameId, reason }) => reason === "remove" && this.#parents.delete(frameId));
-    connection.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => this.#channels.set(targetInfo.targetId, sessionId));
+    connection.on("Target.attachedToTarget", ({ sessionId, targetInfo }) =>
+      this.#channels.set(targetInfo.targetId, sessionId),
+    );
     connection.on("Target.detachedFromTarget", ({ sessionId }) => {
       for (const [frameId, channel] of this.#channels) if (channel === sessionId) this.#channels.delete(frameId);
     });

@@ -21,6 +21,10 @@ export class Journal<T extends object> {
     const after = since === undefined || since > this.#sequence ? 0 : since;
     const fresh = this.#entries.filter(({ sequence }) => sequence > after);
     const entries = since === undefined ? fresh.slice(-limit) : fresh.slice(0, limit);
-    return { entries, next_since: entries.at(-1)?.sequence ?? after, truncated: entries.length < this.#sequence - after };
+    return {
+      entries,
+      next_since: entries.at(-1)?.sequence ?? after,
+      truncated: entries.length < this.#sequence - after,
+    };
   }
 }

@@ -94,7 +94,8 @@ export class Loading {
   }
 
   show(frame: Protocol.Page.Frame): void {
-    this.url = frame.unreachableUrl ?? (frame.url && frame.url !== ":" ? frame.url + (frame.urlFragment ?? "") : "about:blank");
+    this.url =
+      frame.unreachableUrl ?? (frame.url && frame.url !== ":" ? frame.url + (frame.urlFragment ?? "") : "about:blank");
     this.failure = frame.unreachableUrl ? this.#lastError || "the browser's error page" : undefined;
     this.#loaderId = frame.loaderId;
   }

@@ -31,7 +31,14 @@ export class Network {
       if (earlier && response) this.journal.add({ ...earlier, response, endedAt: timestamp, isRedirect: true });
       if (/^(data|chrome-extension):/.test(request.url)) return;
       request.url = request.url.slice(0, MAX_TEXT_CHARS + 1);
-      this.#inFlight.set(requestId, { requestId, channel, request, resourceType: event.type, timestamp: event.wallTime * 1000, startedAt: timestamp });
+      this.#inFlight.set(requestId, {
+        requestId,
+        channel,
+        request,
+        resourceType: event.type,
+        timestamp: event.wallTime * 1000,
+        startedAt: timestamp,
+      });
       if (this.#inFlight.size > MAX_IN_FLIGHT) this.#inFlight.delete(this.#inFlight.keys().next().value ?? "");
     });
     connection.on("Network.responseReceived", ({ requestId, response }, channel) => {
@@ -56,6 +63,8 @@ export class Network {
 
   /** Whether a request that script made at or after this time still awaits its answer. */
   isFetchingSince(timestamp: number): boolean {
-    return this.#inFlight.values().some((each) => !each.response && each.timestamp >= timestamp && /^(Fetch|XHR)$/.test(each.resourceType ?? ""));
+    return this.#inFlight
+      .values()
+      .some((each) => !each.response && each.timestamp >= timestamp && /^(Fetch|XHR)$/.test(each.resourceType ?? ""));
   }
 }

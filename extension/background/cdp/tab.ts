@@ -15,6 +15,8 @@ import { Worlds } from "./worlds.ts";
 
 const NETWORK_BUFFERS = { maxTotalBufferSize: 32 << 20, maxResourceBufferSize: 8 << 20, maxPostDataSize: 64 << 10 };
 
+const THAW_LIMIT_MS = 2000;
+
 const tabs = new Map<number, DebuggedTab>();
 
 export class DebuggedTab {
@@ -28,6 +30,8 @@ export class DebuggedTab {
   readonly ready: Promise<void>;
   readonly failed = new Hook<[TabFault]>();
   fault: TabFault | undefined;
+  /** The browser also says this for a moment when a page goes into the back-forward cache. */
+  seemsFrozen = false;
   /** When the last action began, and how many navigations had committed by then. */
   lastAction: { atMs: number; committed: number } | undefined;
 
@@ -45,7 +49,9 @@ export class DebuggedTab {
     this.console = recordConsole(connection);
     connection.on("Target.attachedToTarget", ({ sessionId }) => this.#enable(sessionId).catch(() => {}));
     connection.on("Inspector.targetCrashed", (_, channel) => channel ?? this.fail("tab_crashed"));
-    connection.on("Inspector.targetReloadedAfterCrash", (_, channel) => channel ?? (this.fault = undefined));
+    connection.on("Inspector.targetReloadedAfterCrash", (_, channel) => {
+      if (!channel) this.fault = undefined;
+    });
     this.ready = this.#attach(session);
     this.ready.catch(() => tabs.get(id) === this && tabs.delete(id));
   }
@@ -55,9 +61,29 @@ export class DebuggedTab {
     void this.failed.run(this.fault);
   }
 
+  /** Resolves once the tab can take commands. A frozen one is woken. */
+  async awake(): Promise<void> {
+    await this.ready;
+    if (!this.seemsFrozen || this.loading.pending) return;
+    this.connection.post("Page.setWebLifecycleState", { state: "active" });
+    const tick = this.connection.send("Runtime.evaluate", {
+      expression: "(async () => scheduler.yield())()",
+      awaitPromise: true,
+    });
+    if (
+      !(await attempt(
+        tick.catch(() => true),
+        THAW_LIMIT_MS,
+      ))
+    )
+      throw new TabFault(this.id, "tab_frozen");
+    this.seemsFrozen = false;
+  }
+
   async #attach(session: Session): Promise<void> {
     const { discarded, frozen } = await chrome.tabs.get(this.id);
-    if (discarded || frozen) throw new TabFault(this.id, discarded ? "tab_discarded" : "tab_frozen");
+    if (discarded) throw new TabFault(this.id, "tab_discarded");
+    this.seemsFrozen = frozen;
     await attachDebugger(this.id);
     const { connection } = this;
     const emulation = emulationOf(session, this.id);
@@ -81,7 +107,11 @@ export class DebuggedTab {
       connection.send("Runtime.enable", undefined, channel),
       connection.send("Log.enable", undefined, channel),
       connection.send("Network.enable", NETWORK_BUFFERS, channel),
-      connection.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] }, channel),
+      connection.send(
+        "Target.setAutoAttach",
+        { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] },
+        channel,
+      ),
     ]);
     return frame;
   }
@@ -126,7 +156,9 @@ async function causeOfDetachment(tabId: number): Promise<FaultReason> {
   if (tab.discarded) return "tab_discarded";
   const frames = await attempt(chrome.debugger.getTargets());
   const isForeign = (url: string) => url.startsWith("chrome-extension:") && !url.startsWith(location.origin);
-  return frames?.some(({ type, url }) => type === "other" && isForeign(url)) ? "foreign_extension_frame" : "debugger_detached";
+  return frames?.some(({ type, url }) => type === "other" && isForeign(url))
+    ? "foreign_extension_frame"
+    : "debugger_detached";
 }
 
 chrome.debugger.onEvent.addListener(({ tabId, sessionId }, event, params) => {
@@ -140,8 +172,10 @@ chrome.debugger.onDetach.addListener(async ({ tabId = 0 }) => {
 });
 
 chrome.tabs.onUpdated.addListener((tabId, { discarded, frozen }) => {
-  if (!(discarded || frozen) || !tabs.has(tabId)) return;
-  tabs.get(tabId)?.fail(discarded ? "tab_discarded" : "tab_frozen");
+  const tab = tabs.get(tabId);
+  if (tab && frozen !== undefined) tab.seemsFrozen = frozen;
+  if (!tab || !discarded) return;
+  tab.fail("tab_discarded");
   void detachTab(tabId);
 });
 

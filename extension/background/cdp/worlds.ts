@@ -43,7 +43,9 @@ export class Worlds {
     connection.on("Runtime.executionContextDestroyed", ({ executionContextUniqueId }) =>
       this.forget(({ uniqueId }) => uniqueId === executionContextUniqueId),
     );
-    connection.on("Runtime.executionContextsCleared", (_, cleared) => this.forget(({ channel }) => channel === cleared));
+    connection.on("Runtime.executionContextsCleared", (_, cleared) =>
+      this.forget(({ channel }) => channel === cleared),
+    );
     connection.on("Target.detachedFromTarget", ({ sessionId }) => this.forget(({ channel }) => channel === sessionId));
   }
 
@@ -76,12 +78,29 @@ export class Worlds {
     const { connection } = this;
     const isMain = frameId === this.frames.mainId;
     const inject = (allFrames: boolean) =>
-      attempt(chrome.scripting.executeScript({ target: { tabId: connection.tabId, allFrames }, files: [SCRIPT], injectImmediately: true }), INJECTION_LIMIT_MS);
-    if (!isMain) this.#injection ??= inject(true).finally(() => (this.#injection = undefined));
+      attempt(
+        chrome.scripting.executeScript({
+          target: { tabId: connection.tabId, allFrames },
+          files: [SCRIPT],
+          injectImmediately: true,
+        }),
+        INJECTION_LIMIT_MS,
+      );
+    if (!isMain)
+      this.#injection ??= inject(true).finally(() => {
+        this.#injection = undefined;
+      });
     // A frame that is stuck holds up the answer, so the world's own announcement is awaited beside it.
-    const injected = await Promise.race([isMain ? inject(false) : this.#injection, connection.until(() => this.has(frameId), INJECTION_LIMIT_MS)]);
+    const injected = await Promise.race([
+      isMain ? inject(false) : this.#injection,
+      connection.until(() => this.has(frameId), INJECTION_LIMIT_MS),
+    ]);
     if (await connection.until(() => this.has(frameId), injected ? ANNOUNCEMENT_LIMIT_MS : 0)) return;
-    await connection.send("Page.createIsolatedWorld", { frameId, worldName: FALLBACK_NAME }, this.frames.channelOf(frameId));
+    await connection.send(
+      "Page.createIsolatedWorld",
+      { frameId, worldName: FALLBACK_NAME },
+      this.frames.channelOf(frameId),
+    );
     await connection.until(() => this.has(frameId), ANNOUNCEMENT_LIMIT_MS);
   }
 }

@@ -21,7 +21,10 @@ const prefixOf = (session: Session) => `${session.id}.`;
 const nameOf = (session: Session, id: string) => prefixOf(session) + id;
 
 export function tooLarge(): ToolError {
-  return new ToolError("invalid_params", `a file may have ${MAX_FILE_BYTES >> 20} MiB at most`, { reason: "file_too_large", hint: "transfer it in parts" });
+  return new ToolError("invalid_params", `a file may have ${MAX_FILE_BYTES >> 20} MiB at most`, {
+    reason: "file_too_large",
+    hint: "transfer it in parts",
+  });
 }
 
 function unknownTransfer(id: string): ToolError {
@@ -55,10 +58,14 @@ export class Draft {
 export async function beginDraft(session: Session, size: number): Promise<Draft> {
   const held = Object.values(staged.get(session));
   if (held.length >= MAX_SESSION_FILES || held.reduce((sum, each) => sum + each.size, size) > MAX_SESSION_BYTES) {
-    throw new ToolError("invalid_params", `a session may stage ${MAX_SESSION_FILES} files and ${MAX_SESSION_BYTES / 2 ** 30} GiB at most`, {
-      reason: "staging_full",
-      hint: "release earlier transfers, or start a new session",
-    });
+    throw new ToolError(
+      "invalid_params",
+      `a session may stage ${MAX_SESSION_FILES} files and ${MAX_SESSION_BYTES / 2 ** 30} GiB at most`,
+      {
+        reason: "staging_full",
+        hint: "release earlier transfers, or start a new session",
+      },
+    );
   }
   const id = `tr_${new TextEncoder().encode(session.id).toHex()}${crypto.getRandomValues(new Uint8Array(12)).toHex()}`;
   staged.set(session, { ...staged.get(session), [id]: { size, complete: false } });
@@ -75,7 +82,10 @@ export function draftOf(session: Session, id: string): Draft {
 }
 
 /** Stages all that `chunks` yields, or nothing. */
-export async function stage(session: Session, chunks: AsyncIterable<Uint8Array<ArrayBuffer>> | Iterable<Uint8Array<ArrayBuffer>>) {
+export async function stage(
+  session: Session,
+  chunks: AsyncIterable<Uint8Array<ArrayBuffer>> | Iterable<Uint8Array<ArrayBuffer>>,
+) {
   const draft = await beginDraft(session, 0);
   try {
     for await (const chunk of chunks) await draft.write(chunk);
@@ -89,7 +99,10 @@ export async function stage(session: Session, chunks: AsyncIterable<Uint8Array<A
 
 export async function stagedFile(session: Session, id: string): Promise<File> {
   if (!Object.hasOwn(staged.get(session), id)) throw unknownTransfer(id);
-  if (!staged.get(session)[id]?.complete) throw new ToolError("permission_denied", `transfer ${id} is unfinished`, { hint: "send the rest, then transfer.finish" });
+  if (!staged.get(session)[id]?.complete)
+    throw new ToolError("permission_denied", `transfer ${id} is unfinished`, {
+      hint: "send the rest, then transfer.finish",
+    });
   return (await (await folder()).getFileHandle(nameOf(session, id))).getFile();
 }
 
@@ -109,7 +122,8 @@ export async function release(session: Session, id: string): Promise<boolean> {
 
 /** Also clears what a browser that was killed has left. */
 async function removeOrphans(): Promise<void> {
-  for (const name of await Array.fromAsync((await folder()).keys())) if (!findSession(name.slice(0, name.indexOf(".")))) await remove(name);
+  for (const name of await Array.fromAsync((await folder()).keys()))
+    if (!findSession(name.slice(0, name.indexOf(".")))) await remove(name);
 }
 
 sessionEnded.add((session) => Object.keys(staged.get(session)).length > 0 && removeOrphans());

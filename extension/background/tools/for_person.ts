@@ -21,22 +21,40 @@ export function preparePage(session: Session, tabId: number): Promise<void> {
   });
 }
 
-export function snapshotForPerson(session: Session, tabId: number, options: { maxTokens?: number | undefined; redactValues?: boolean | undefined }) {
+export function snapshotForPerson(
+  session: Session,
+  tabId: number,
+  options: { maxTokens?: number | undefined; redactValues?: boolean | undefined },
+) {
   return beside(session, tabId, async (page) => {
     const reading = await readPage(page, { redactValues: options.redactValues });
     const { lines, url, title } = reading;
     const end = endWithin(lines, 0, options.maxTokens);
-    return { text: [...headerOf(reading), ...lines.slice(0, end), ...footerOf(reading)].join("\n"), truncated: end < lines.length, url, title };
+    return {
+      text: [...headerOf(reading), ...lines.slice(0, end), ...footerOf(reading)].join("\n"),
+      truncated: end < lines.length,
+      url,
+      title,
+    };
   });
 }
 
 /** Where the element lies in the viewport, or undefined if none that is visible matches. */
-export function findForPerson(session: Session, tabId: number, target: Target, { scroll = false } = {}): Promise<Rect | undefined> {
+export function findForPerson(
+  session: Session,
+  tabId: number,
+  target: Target,
+  { scroll = false } = {},
+): Promise<Rect | undefined> {
   return beside(session, tabId, (page) =>
-    page.persist(() => inFrameOf(page, target, (world) => boundsInViewport(page, world, { ...target, first: true }, scroll))).catch((thrown) => {
-      if (thrown instanceof Refused) return undefined;
-      throw thrown;
-    }),
+    page
+      .persist(() =>
+        inFrameOf(page, target, (world) => boundsInViewport(page, world, { ...target, first: true }, scroll)),
+      )
+      .catch((thrown) => {
+        if (thrown instanceof Refused) return undefined;
+        throw thrown;
+      }),
   );
 }
 

@@ -9,7 +9,17 @@ import type { AimOptions, FramePoint, Point, Target } from "../types.ts";
 import { guardPointer } from "./guard.ts";
 
 /** Places within a box, best first. */
-const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.1], [0.94, 0.1], [0.06, 0.9], [0.94, 0.9]] as const;
+const SPOTS = [
+  [0.5, 0.5],
+  [0.25, 0.5],
+  [0.75, 0.5],
+  [0.5, 0.2],
+  [0.5, 0.8],
+  [0.06, 0.1],
+  [0.94, 0.1],
+  [0.06, 0.9],
+  [0.94, 0.9],
+] as const;
 const ALIGNMENTS = ["center", "end", "start"] as const;
 const MAX_BOXES = 8;
 const STILL_FRAMES = 3;
@@ -41,8 +51,14 @@ function candidates(element: Element, surfaces: Element[], offset: Point | undef
   const view = viewRect();
   const bounds = offset && boundsOf(element);
   if (offset && bounds) return [{ x: bounds.x + offset.x, y: bounds.y + offset.y }];
-  const parts = surfaces.flatMap((surface) => boxesOf(surface).flatMap((box) => intersect(box, view) ?? []).slice(0, MAX_BOXES));
-  return parts.flatMap(({ x, y, width, height }) => SPOTS.map(([across, down]) => ({ x: x + width * across, y: y + height * down })));
+  const parts = surfaces.flatMap((surface) =>
+    boxesOf(surface)
+      .flatMap((box) => intersect(box, view) ?? [])
+      .slice(0, MAX_BOXES),
+  );
+  return parts.flatMap(({ x, y, width, height }) =>
+    SPOTS.map(([across, down]) => ({ x: x + width * across, y: y + height * down })),
+  );
 }
 
 interface Sighting {
@@ -75,10 +91,13 @@ function scrollTo(surface: Element, attempt: number): void {
 
 export function coveredBy(element: Element, obstacle: Element | null | undefined): Refusal {
   const modal = closest(obstacle ?? null, (each) => each.matches("dialog:modal"));
-  if (modal && !contains(modal, element)) return new Refusal("element_covered", `is behind the modal ${describe(modal)}`);
+  if (modal && !contains(modal, element))
+    return new Refusal("element_covered", `is behind the modal ${describe(modal)}`);
   if (closest(element, (each) => each.hasAttribute("inert"))) return new Refusal("element_disabled", "is inert");
-  if (obstacle && !contains(obstacle, element)) return new Refusal("element_covered", `is covered by ${describe(obstacle)}`);
-  if (getComputedStyle(element).pointerEvents === "none") return new Refusal("element_disabled", "ignores the pointer (pointer-events: none)");
+  if (obstacle && !contains(obstacle, element))
+    return new Refusal("element_covered", `is covered by ${describe(obstacle)}`);
+  if (getComputedStyle(element).pointerEvents === "none")
+    return new Refusal("element_disabled", "ignores the pointer (pointer-events: none)");
   if (obstacle && obstacle !== document.body && obstacle !== document.documentElement) {
     return new Refusal("element_covered", `is cut off or covered by ${describe(obstacle)}`);
   }
@@ -102,8 +121,14 @@ export function sight(element: Element, { offset, stay }: Partial<AimOptions> = 
 function isAnimated(element: Element): boolean {
   for (let each: Element | null = element; each; each = parentOf(each)) {
     for (const { playState, effect } of each.getAnimations()) {
-      if (playState !== "running" || !(effect instanceof KeyframeEffect) || effect.getComputedTiming().endTime === Infinity) continue;
-      if (effect.getKeyframes().some((keyframe) => Object.keys(keyframe).some((key) => MOVING_PROPERTY.test(key)))) return true;
+      if (
+        playState !== "running" ||
+        !(effect instanceof KeyframeEffect) ||
+        effect.getComputedTiming().endTime === Infinity
+      )
+        continue;
+      if (effect.getKeyframes().some((keyframe) => Object.keys(keyframe).some((key) => MOVING_PROPERTY.test(key))))
+        return true;
     }
   }
   return false;
@@ -115,12 +140,16 @@ async function staysUnderPoint(element: Element, point: Point): Promise<boolean>
   await nextFrame();
   const after = element.getBoundingClientRect();
   // An element that pulses for ever can still be clicked.
-  const drift = Math.hypot(after.x + after.width / 2 - before.x - before.width / 2, after.y + after.height / 2 - before.y - before.height / 2);
+  const drift = Math.hypot(
+    after.x + after.width / 2 - before.x - before.width / 2,
+    after.y + after.height / 2 - before.y - before.height / 2,
+  );
   return drift < 2 && reaches(element, elementAt(point.x, point.y));
 }
 
 export async function aimAt(element: Element, options: AimOptions): Promise<FramePoint> {
-  if (element instanceof HTMLOptionElement && !element.getClientRects().length) throw new Refusal("target_is_option", "is an option of a closed <select>");
+  if (element instanceof HTMLOptionElement && !element.getClientRects().length)
+    throw new Refusal("target_is_option", "is an option of a closed <select>");
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
   if (options.enabled && isDisabled(control)) throw new Refusal("element_disabled", "is disabled");
   if (isAnimated(element)) throw new Refusal("element_moving", "is still moving");
@@ -130,7 +159,8 @@ export async function aimAt(element: Element, options: AimOptions): Promise<Fram
   const { point, obstacle } = sight(element, options);
   if (!point) throw coveredBy(element, obstacle);
   // The guard catches a first attempt that misses, which spares every other click the wait for two frames.
-  if ((options.attempt > 0 || options.watch) && !(await staysUnderPoint(element, point))) throw new Refusal("element_moving", "is still moving");
+  if ((options.attempt > 0 || options.watch) && !(await staysUnderPoint(element, point)))
+    throw new Refusal("element_moving", "is still moving");
   if (options.guard) guardPointer(element, point, (hit) => reaches(element, hit));
   return toFramePoint(point);
 }
@@ -148,8 +178,8 @@ export function aimThrough(frame: HTMLElement, inner: FramePoint, guard: boolean
   return toFramePoint(point);
 }
 
-export const mapThrough = (frame: HTMLElement, points: FramePoint[]) => points.map((point) => toFramePoint(pointOutside(frame, point)));
-
+export const mapThrough = (frame: HTMLElement, points: FramePoint[]) =>
+  points.map((point) => toFramePoint(pointOutside(frame, point)));
 
 /** Resolves once a few frames have passed with nothing scrolling. */
 export async function scrollingEnded(): Promise<void> {

@@ -9,7 +9,8 @@ import { aimAt, nextFrame } from "./aim.ts";
 import { announce, controlBehind, requireUsable } from "./fields.ts";
 
 const MAX_LISTED_OPTIONS = 20;
-const CHECKABLE = "input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed], [role=checkbox], [role=radio], [role=switch]";
+const CHECKABLE =
+  "input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed], [role=checkbox], [role=radio], [role=switch]";
 
 function optionFor(select: HTMLSelectElement, wanted: string): HTMLOptionElement {
   const options = [...select.options];
@@ -19,15 +20,20 @@ function optionFor(select: HTMLSelectElement, wanted: string): HTMLOptionElement
   if (usable) return usable;
   if (matches.length) throw new Refusal("option_disabled", `has the option ${quote(wanted)} disabled`);
   const listed = options.slice(0, MAX_LISTED_OPTIONS).map(({ label }) => quote(squash(label)));
-  throw new Refusal("option_not_found", `has no option ${quote(wanted)}, only ${listed.join(", ") || "none"}${options.length > listed.length ? ", …" : ""}`);
+  throw new Refusal(
+    "option_not_found",
+    `has no option ${quote(wanted)}, only ${listed.join(", ") || "none"}${options.length > listed.length ? ", …" : ""}`,
+  );
 }
 
 let selecting: { element: HTMLSelectElement; values: string[] } | undefined;
 
 export function beginSelect(target: Target, values: string[]) {
   const element = controlBehind(resolve(target), "select");
-  if (!(element instanceof HTMLSelectElement)) throw new Refusal("target_not_select", `is ${describe(element)}, not a <select>`);
-  if (!element.multiple && values.length !== 1) throw new Refusal("single_select_value_count", `takes one value, not ${values.length}`);
+  if (!(element instanceof HTMLSelectElement))
+    throw new Refusal("target_not_select", `is ${describe(element)}, not a <select>`);
+  if (!element.multiple && values.length !== 1)
+    throw new Refusal("single_select_value_count", `takes one value, not ${values.length}`);
   requireUsable(element);
   const chosen = new Set(values.map((value) => optionFor(element, value)));
   const options = [...element.options].filter((option) => chosen.has(option));
@@ -48,7 +54,10 @@ export async function endSelect(): Promise<void> {
   await new Promise((done) => setTimeout(done));
   const held = [...(selecting?.element.selectedOptions ?? [])];
   if (JSON.stringify(held.map(({ value }) => value)) === JSON.stringify(selecting?.values)) return;
-  throw new Refusal("state_not_changed", `was set back by the page to ${held.map(({ label }) => quote(label)).join(", ") || "nothing"}`);
+  throw new Refusal(
+    "state_not_changed",
+    `was set back by the page to ${held.map(({ label }) => quote(label)).join(", ") || "nothing"}`,
+  );
 }
 
 let checking: Element | undefined;
@@ -57,16 +66,22 @@ let checking: Element | undefined;
 export async function aimCheck(target: Target, wanted: boolean, options: AimOptions): Promise<FramePoint | null> {
   const control = controlBehind(resolve(target), CHECKABLE);
   const role = roleOf(control);
-  if (!CHECKABLE_ROLES.has(role) && !control.matches(CHECKABLE)) throw new Refusal("target_not_checkable", `is ${describe(control)}, which cannot be ticked`);
+  if (!CHECKABLE_ROLES.has(role) && !control.matches(CHECKABLE))
+    throw new Refusal("target_not_checkable", `is ${describe(control)}, which cannot be ticked`);
   if (checkedState(control) === wanted) return null;
-  if (!wanted && role.endsWith("radio")) throw new Refusal("target_not_checkable", "is a radio button, which only choosing another clears");
+  if (!wanted && role.endsWith("radio"))
+    throw new Refusal("target_not_checkable", "is a radio button, which only choosing another clears");
   if (isDisabled(control)) throw new Refusal("element_disabled", "is disabled");
   checking = control;
   return aimAt(control, options);
 }
 
 /** The state of the control just clicked, once it is the wanted one or `patienceMs` have passed. "gone" if the page removed it first. */
-export async function checkedAfterClick(target: Target, wanted: boolean, patienceMs: number): Promise<boolean | "mixed" | "gone"> {
+export async function checkedAfterClick(
+  target: Target,
+  wanted: boolean,
+  patienceMs: number,
+): Promise<boolean | "mixed" | "gone"> {
   const deadline = performance.now() + patienceMs;
   await new Promise((done) => setTimeout(done));
   while (checking && checkedState(checking) !== wanted) {

@@ -5,7 +5,7 @@ import { quote, shorten } from "../dom/strings.ts";
 import { closest, contains, focusedElement, isFrame, queryDeep } from "../dom/tree.ts";
 import { isEditingHost, roleOf } from "../read/roles.ts";
 import { rememberFrames } from "../read/snapshot.ts";
-import { isDisabled, isReadOnly, isSecret, heldValue } from "../read/states.ts";
+import { heldValue, isDisabled, isReadOnly, isSecret } from "../read/states.ts";
 import { describe, resolve } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import type { FillPlan, Target } from "../types.ts";
@@ -14,13 +14,22 @@ import { guardText, takeVerdict } from "./guard.ts";
 import { showsValue } from "./matching.ts";
 
 /** Inputs that take no typed text, with an example of their value. */
-const SET_TYPES = new Map([["date", "2031-04-09"], ["time", "17:45"], ["datetime-local", "2031-04-09T17:45"], ["month", "2031-04"], ["week", "2031-W15"], ["color", "#33aa55"], ["range", "a number on one of its steps"]]);
+const SET_TYPES = new Map([
+  ["date", "2031-04-09"],
+  ["time", "17:45"],
+  ["datetime-local", "2031-04-09T17:45"],
+  ["month", "2031-04"],
+  ["week", "2031-W15"],
+  ["color", "#33aa55"],
+  ["range", "a number on one of its steps"],
+]);
 const TYPED_TYPES = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
 const MAX_SHOWN_CHARS = 80;
 const MAX_ORNAMENT_PX = 80;
 
 type Native = HTMLInputElement | HTMLTextAreaElement;
-const isNative = (element: Element): element is Native => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+const isNative = (element: Element): element is Native =>
+  element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 
 let filling: { target: Target; field: HTMLElement; before: string; wanted: string } | undefined;
 
@@ -35,13 +44,18 @@ export function controlBehind(element: Element, selector: string): Element {
 
 function fieldOf(element: Element): HTMLElement {
   const drawnEditor = editorAround(element);
-  if (drawnEditor && (drawnEditor === element || editorInput(drawnEditor) === element)) return drawnEditor as HTMLElement;
+  if (drawnEditor && (drawnEditor === element || editorInput(drawnEditor) === element))
+    return drawnEditor as HTMLElement;
   if (element instanceof HTMLElement && element.isContentEditable && !isNative(element)) return element;
-  const field = controlBehind(element, "input:not([type=hidden]), textarea, [contenteditable]:not([contenteditable=false])");
+  const field = controlBehind(
+    element,
+    "input:not([type=hidden]), textarea, [contenteditable]:not([contenteditable=false])",
+  );
   if (field instanceof HTMLInputElement && !TYPED_TYPES.has(field.type) && !SET_TYPES.has(field.type)) {
     throw new Refusal("target_not_fillable", `is an input of type ${field.type}`);
   }
-  if (isNative(field) || isEditingHost(field) || ("editContext" in field && field.editContext)) return field as HTMLElement;
+  if (isNative(field) || isEditingHost(field) || ("editContext" in field && field.editContext))
+    return field as HTMLElement;
   if (roleOf(field) === "textbox") throw new Refusal("element_read_only", "is read-only");
   throw new Refusal("target_not_fillable", `is ${describe(field)}, which takes no text`);
 }
@@ -54,20 +68,28 @@ export function requireUsable(control: Element): void {
   const { point, obstacle } = sight(control);
   if (point) return;
   const height = obstacle?.getBoundingClientRect().height ?? Infinity;
-  const isOrnament = height <= Math.max(MAX_ORNAMENT_PX, control.getBoundingClientRect().height) && height < viewRect().height / 2;
-  if (!isOrnament || closest(control, (each) => each.hasAttribute("inert")) || obstacle?.matches("dialog, html, body")) throw coveredBy(control, obstacle);
+  const isOrnament =
+    height <= Math.max(MAX_ORNAMENT_PX, control.getBoundingClientRect().height) && height < viewRect().height / 2;
+  if (!isOrnament || closest(control, (each) => each.hasAttribute("inert")) || obstacle?.matches("dialog, html, body"))
+    throw coveredBy(control, obstacle);
 }
 
 /** Tries the value on a twin, so that one the field cannot hold changes nothing. */
 function requireHoldable(field: Native, value: string): void {
   const refuse = (why: string) => new Refusal("value_not_accepted", why);
-  if (field instanceof HTMLInputElement && /[\r\n]/.test(value)) throw refuse("holds one line, and the value has a line break");
+  if (field instanceof HTMLInputElement && /[\r\n]/.test(value))
+    throw refuse("holds one line, and the value has a line break");
   const example = SET_TYPES.get(field.type);
   if (example || field.type === "number") {
     const twin = document.createElement("input");
     for (const name of ["type", "min", "max", "step"]) twin.setAttribute(name, field.getAttribute(name) ?? "");
     twin.value = value;
-    const kept = field.type === "range" ? Number(twin.value) === Number(value) : field.type === "color" ? twin.value === value.toLowerCase() : twin.value || !value;
+    const kept =
+      field.type === "range"
+        ? Number(twin.value) === Number(value)
+        : field.type === "color"
+          ? twin.value === value.toLowerCase()
+          : twin.value || !value;
     if (!kept) throw refuse(`is a ${field.type} field, whose value is ${example ? `like ${example}` : "a number"}`);
   } else if (field.maxLength >= 0 && value.length > field.maxLength) {
     throw refuse(`holds at most ${field.maxLength} characters`);
@@ -80,12 +102,20 @@ export function announce(element: Element): void {
 }
 
 export function takeFocus(element: Element): void {
-  const receiver = editorInput(element) ?? closest(element, (each) => !(each as HTMLElement).isContentEditable || isEditingHost(each) || each.matches("a, input, button"));
+  const receiver =
+    editorInput(element) ??
+    closest(
+      element,
+      (each) => !(each as HTMLElement).isContentEditable || isEditingHost(each) || each.matches("a, input, button"),
+    );
   (receiver as HTMLElement | null)?.focus?.();
   const focused = focusedElement();
   if (contains(element, focused) || (receiver && receiver === focused)) return;
   if (element instanceof HTMLLabelElement && element.control === focused) return;
-  throw new Refusal("target_not_focusable", `does not take the focus${focused && focused !== document.body ? `, which is on ${describe(focused)}` : ""}`);
+  throw new Refusal(
+    "target_not_focusable",
+    `does not take the focus${focused && focused !== document.body ? `, which is on ${describe(focused)}` : ""}`,
+  );
 }
 
 function selectForTyping(field: HTMLElement, clear: boolean): void {
@@ -104,7 +134,8 @@ export async function beginFill(target: Target, value: string, clear: boolean): 
   const field = fieldOf(resolve(target));
   requireUsable(field);
   const input = editorInput(field);
-  if (input && isReadOnly(input) && !input.matches(".native-edit-context")) throw new Refusal("element_read_only", "is read-only");
+  if (input && isReadOnly(input) && !input.matches(".native-edit-context"))
+    throw new Refusal("element_read_only", "is read-only");
   const before = textOf(field);
   const plain = isNative(field);
   const isSet = plain && SET_TYPES.has(field.type);
@@ -141,11 +172,19 @@ function holdsWanted(field: HTMLElement, wanted: string): boolean {
   const bare = (text: string) => text.replace(/\s/g, "");
   // A code editor draws only the lines near the caret.
   const isPartial = field.matches(".cm-content") || editorInput(field) !== null;
-  return bare(shown) === bare(wanted) || (isPartial && shown.includes("\n") && bare(wanted).includes(bare(shown).slice(-MAX_SHOWN_CHARS)) && wanted.split("\n").length > shown.split("\n").length);
+  return (
+    bare(shown) === bare(wanted) ||
+    (isPartial &&
+      shown.includes("\n") &&
+      bare(wanted).includes(bare(shown).slice(-MAX_SHOWN_CHARS)) &&
+      wanted.split("\n").length > shown.split("\n").length)
+  );
 }
 
 /** Reads the field once the page's handlers have had their turn, waiting up to `patienceMs` for a slow one. */
-export async function endFill(patienceMs: number): Promise<{ holds: boolean; length: number; shown: string; before: string }> {
+export async function endFill(
+  patienceMs: number,
+): Promise<{ holds: boolean; length: number; shown: string; before: string }> {
   if (takeVerdict() === "missed" && filling?.field.isConnected && textOf(filling.field) === filling.before) {
     throw new Refusal("input_not_delivered", "lost the focus before the text arrived");
   }
@@ -157,7 +196,12 @@ export async function endFill(patienceMs: number): Promise<{ holds: boolean; len
     const holds = holdsWanted(field, filling.wanted);
     if (holds || performance.now() >= deadline) {
       const shown = textOf(field);
-      return { holds, length: [...shown].length, shown: isSecret(field) ? "something else" : quote(shorten(shown, MAX_SHOWN_CHARS)), before: filling.before };
+      return {
+        holds,
+        length: [...shown].length,
+        shown: isSecret(field) ? "something else" : quote(shorten(shown, MAX_SHOWN_CHARS)),
+        before: filling.before,
+      };
     }
     await nextFrame();
   }
@@ -195,8 +239,10 @@ export function blur(target: Target): void {
 /** Whether typing would reach anything here: "frame" leaves the question to the frame that has the focus. */
 export function typingTarget(): "element" | "frame" {
   const focused = focusedElement();
-  if (!focused || (focused === document.body && !document.body.isContentEditable)) throw new Refusal("target_not_fillable", "is on no element");
-  if (isNative(focused) && isReadOnly(focused)) throw new Refusal("element_read_only", `is on ${describe(focused)}, which is read-only`);
+  if (!focused || (focused === document.body && !document.body.isContentEditable))
+    throw new Refusal("target_not_fillable", "is on no element");
+  if (isNative(focused) && isReadOnly(focused))
+    throw new Refusal("element_read_only", `is on ${describe(focused)}, which is read-only`);
   rememberFrames([focused]);
   return isFrame(focused) ? "frame" : "element";
 }

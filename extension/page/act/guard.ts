@@ -2,7 +2,16 @@
 import { contains, elementAt, focusedElement } from "../dom/tree.ts";
 import type { Landing, Point } from "../types.ts";
 
-const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const POINTER_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "auxclick",
+  "dblclick",
+  "contextmenu",
+];
 // If the service worker never asks for the verdict, the person must get the page back.
 const GUARD_LIMIT_MS = 3000;
 
@@ -17,7 +26,8 @@ function listen(types: string[], listener: (event: Event) => void): void {
     clearTimeout(timer);
     controller.abort();
   };
-  for (const type of types) addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal: controller.signal });
+  for (const type of types)
+    addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal: controller.signal });
 }
 
 function stop(event: Event): void {
@@ -27,7 +37,13 @@ function stop(event: Event): void {
 
 /** A press can blur a field whose message then pushes the button from under the pointer. A menu that opens on the press is no miss. */
 function slippedAway(element: Element, { x, y }: Point): boolean {
-  if (!element.isConnected || element.matches("[aria-expanded], [aria-haspopup], input:not([type=submit], [type=checkbox], [type=radio]), textarea, select")) return false;
+  if (
+    !element.isConnected ||
+    element.matches(
+      "[aria-expanded], [aria-haspopup], input:not([type=submit], [type=checkbox], [type=radio]), textarea, select",
+    )
+  )
+    return false;
   const box = element.getBoundingClientRect();
   return box.width > 0 && (x < box.left || x > box.right || y < box.top || y > box.bottom);
 }
@@ -49,7 +65,8 @@ export function guardPointer(element: Element, point: Point, accepts: (hit: Elem
     if (landing === "missed") stop(event);
   });
   // A page's own listener can hide events from this one, but not the hover state.
-  verdict = () => (landing === "unseen" && accepts(element) && (element.matches(":hover") || !element.isConnected) ? "hit" : landing);
+  verdict = () =>
+    landing === "unseen" && accepts(element) && (element.matches(":hover") || !element.isConnected) ? "hit" : landing;
 }
 
 /** Keeps text from going to another field, should the focus move. */

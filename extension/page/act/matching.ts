@@ -1,5 +1,13 @@
-const lettersAndDigits = (text: string) => text.normalize("NFKC").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-const withoutSeparators = (text: string) => text.normalize("NFKC").toLowerCase().replace(/[\s\-/()_]/g, "");
+const lettersAndDigits = (text: string) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+const withoutSeparators = (text: string) =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[\s\-/()_]/g, "");
 
 /** The numbers that a formatted amount may stand for, with a point or a comma as its decimal mark. */
 function amountsIn(text: string): number[] {
@@ -20,5 +28,7 @@ export function showsValue(shown: string, wanted: string): boolean {
   if (!wanted) return !core || /^\+\d{1,3}\D*$/.test(shown);
   if (/\p{L}/u.test(wanted) || !wantedCore) return withoutSeparators(shown) === withoutSeparators(wanted);
   // A telephone field may add its country code.
-  return core === wantedCore || (shown.startsWith("+") && core.endsWith(wantedCore) && core.length - wantedCore.length <= 3);
+  return (
+    core === wantedCore || (shown.startsWith("+") && core.endsWith(wantedCore) && core.length - wantedCore.length <= 3)
+  );
 }

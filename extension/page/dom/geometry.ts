@@ -57,7 +57,8 @@ export function boxesOf(element: Element): DOMRect[] {
   if (style.display === "none" || (style.overflow !== "visible" && style.display !== "contents")) return [];
   const boxes: DOMRect[] = [];
   eachChild(element, (child) => {
-    if (!boxes.length) boxes.push(...(isElement(child) ? boxesOf(child) : [...textRange(child).getClientRects()].filter(hasArea)));
+    if (!boxes.length)
+      boxes.push(...(isElement(child) ? boxesOf(child) : [...textRange(child).getClientRects()].filter(hasArea)));
   });
   return boxes;
 }
@@ -86,11 +87,16 @@ export function shownPartOf(element: Element): Rect | undefined {
   const bounds = boundsOf(element);
   let part = bounds && intersect(bounds, viewRect());
   let position = part && getComputedStyle(element).position;
-  for (let outer = parentOf(element); part && outer && outer !== document.body && position !== "fixed"; outer = parentOf(outer)) {
+  for (
+    let outer = parentOf(element);
+    part && outer && outer !== document.body && position !== "fixed";
+    outer = parentOf(outer)
+  ) {
     const style = getComputedStyle(outer);
     if (position === "absolute" && style.position === "static") continue;
     position = style.position;
-    if (style.overflow !== "visible" && style.display !== "contents") part = intersect(part, outer.getBoundingClientRect());
+    if (style.overflow !== "visible" && style.display !== "contents")
+      part = intersect(part, outer.getBoundingClientRect());
   }
   return part;
 }

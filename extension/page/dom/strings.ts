@@ -10,3 +10,9 @@ export function shorten(text: string, limit: number): string {
 export function quote(text: string): string {
   return JSON.stringify(text.toWellFormed());
 }
+
+/** The text as it is drawn: without what is hidden, and with a line for each block. */
+export function drawnText(element: Element): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: textContent has hidden text and no line breaks
+  return (element as HTMLElement).innerText ?? "";
+}

@@ -6,7 +6,8 @@ const SHADOW_HOSTS = new Set(
 );
 
 // Only a world that chrome.scripting made has this. Blank, data: and error pages get one without it.
-const closedRootOf = globalThis.chrome?.dom?.openOrClosedShadowRoot;
+const closedRootOf: ((host: HTMLElement) => ShadowRoot | null) | undefined =
+  globalThis.chrome?.dom?.openOrClosedShadowRoot;
 
 export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
 export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
@@ -84,5 +85,7 @@ export function byIds(element: Element, attribute: string): Element[] {
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return "labels" in element && element.labels instanceof NodeList ? [...(element.labels as NodeListOf<HTMLLabelElement>)] : [];
+  return "labels" in element && element.labels instanceof NodeList
+    ? [...(element.labels as NodeListOf<HTMLLabelElement>)]
+    : [];
 }

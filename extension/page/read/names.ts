@@ -2,7 +2,7 @@
 import { squash } from "../dom/strings.ts";
 import { byIds, eachChild, isElement, isText, labelsOf } from "../dom/tree.ts";
 import { NAMED_BY_CONTENT, roleOf } from "./roles.ts";
-import { isSecret, heldValue } from "./states.ts";
+import { heldValue, isSecret } from "./states.ts";
 
 interface Search {
   /** The element being named, whose own value is no part of its label. */
@@ -12,11 +12,39 @@ interface Search {
   visited: Set<Element>;
 }
 
-const VALUE_ROLES = new Set(["textbox", "searchbox", "combobox", "listbox", "slider", "spinbutton", "progressbar", "meter"]);
+const VALUE_ROLES = new Set([
+  "textbox",
+  "searchbox",
+  "combobox",
+  "listbox",
+  "slider",
+  "spinbutton",
+  "progressbar",
+  "meter",
+]);
 const NESTED_ROLES = new Set(["group", "menu", "tree", "dialog"]);
-const TEXTLESS_TAGS = new Set(["script", "style", "noscript", "template", "iframe", "select", "textarea", "desc", "title"]);
-const CAPTIONS = new Map([["fieldset", "legend"], ["table", "caption"], ["figure", "figcaption"], ["svg", "title"]]);
-const BUTTON_DEFAULTS = new Map([["submit", "Submit"], ["reset", "Reset"], ["button", ""]]);
+const TEXTLESS_TAGS = new Set([
+  "script",
+  "style",
+  "noscript",
+  "template",
+  "iframe",
+  "select",
+  "textarea",
+  "desc",
+  "title",
+]);
+const CAPTIONS = new Map([
+  ["fieldset", "legend"],
+  ["table", "caption"],
+  ["figure", "figcaption"],
+  ["svg", "title"],
+]);
+const BUTTON_DEFAULTS = new Map([
+  ["submit", "Submit"],
+  ["reset", "Reset"],
+  ["button", ""],
+]);
 const CSS_STRING = /"((?:[^"\\]|\\.)*)"/g;
 
 function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
@@ -30,7 +58,10 @@ function generatedText(element: Element, pseudo: "::before" | "::after"): string
   const alternative = /\/ ((?:"(?:[^"\\]|\\.)*" ?)+)$/.exec(content)?.[1];
   const strings = [...(alternative ?? content.replace(/url\(".*?"\)/g, "")).matchAll(CSS_STRING)];
   // Unlike the specification, this leaves out the glyphs of icon fonts, which mean nothing as text.
-  const text = strings.map(([, inner = ""]) => inner.replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1")).join("").replace(/\p{Co}/gu, "");
+  const text = strings
+    .map(([, inner = ""]) => inner.replace(/\\[\da-f]+ ?/g, " ").replace(/\\(.)/g, "$1"))
+    .join("")
+    .replace(/\p{Co}/gu, "");
   return style.display === "inline" && alternative === undefined ? text : ` ${text} `;
 }
 
@@ -69,14 +100,19 @@ function ofReferenced(element: Element, search: Search): string {
   const includeHidden = isHidden(element, getComputedStyle(element)) || !element.checkVisibility();
   const inner = { ...search, inReference: true, includeHidden };
   const value = element === search.root ? undefined : embeddedValue(element, roleOf(element));
-  return value ?? (givenName(element, inner) || fromContent(element, inner).trim() || (element.getAttribute("title") ?? ""));
+  return (
+    value ?? (givenName(element, inner) || fromContent(element, inner).trim() || (element.getAttribute("title") ?? ""))
+  );
 }
 
 /** 2E: the name that HTML or SVG itself provides. */
 function nativeName(element: Element, search: Search): string {
   const labels = labelsOf(element).filter((label) => !search.visited.has(label));
   for (const label of labels) search.visited.add(label);
-  const labelled = labels.map((label) => ofReferenced(label, search)).join(" ").trim();
+  const labelled = labels
+    .map((label) => ofReferenced(label, search))
+    .join(" ")
+    .trim();
   if (labelled) return labelled;
   const tag = element.localName;
   if (element instanceof HTMLInputElement) {
@@ -111,7 +147,12 @@ export const contentOf = (element: Element) => squash(fromContent(element, searc
 
 /** 2I: the last resort. */
 export function tooltipOf(element: Element): string {
-  return squash(element.getAttribute("title") || element.getAttribute("placeholder") || element.getAttribute("aria-placeholder") || "");
+  return squash(
+    element.getAttribute("title") ||
+      element.getAttribute("placeholder") ||
+      element.getAttribute("aria-placeholder") ||
+      "",
+  );
 }
 
 export function nameOf(element: Element, role: string): string {

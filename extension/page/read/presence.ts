@@ -35,8 +35,14 @@ function isStowed(element: Element): boolean {
 }
 
 /** The presence of a box and its content, or undefined if none of it can show. */
-export function enterBox(element: Element, style: CSSStyleDeclaration, outer: Presence, blocker: Blocker | undefined): Presence | undefined {
-  if (style.opacity === "0" && style.pointerEvents === "none" && !(element instanceof HTMLInputElement)) return undefined;
+export function enterBox(
+  element: Element,
+  style: CSSStyleDeclaration,
+  outer: Presence,
+  blocker: Blocker | undefined,
+): Presence | undefined {
+  if (style.opacity === "0" && style.pointerEvents === "none" && !(element instanceof HTMLInputElement))
+    return undefined;
   const { position } = style;
   let presence = outer;
   if (position === "fixed") {
@@ -49,7 +55,13 @@ export function enterBox(element: Element, style: CSSStyleDeclaration, outer: Pr
     presence = { ...presence, collapsed: "positioned" };
   }
   if (element === blocker?.element) presence = { ...presence, behind: false };
-  else if (blocker && !blocker.native && presence.behind && position !== "static" && isAbove(element, blocker.element)) {
+  else if (
+    blocker &&
+    !blocker.native &&
+    presence.behind &&
+    position !== "static" &&
+    isAbove(element, blocker.element)
+  ) {
     presence = { ...presence, behind: false };
   }
   return presence;
@@ -59,7 +71,10 @@ export function enterBox(element: Element, style: CSSStyleDeclaration, outer: Pr
 export function enterClip(element: Element, style: CSSStyleDeclaration, outer: Presence): Presence {
   const box = element.getBoundingClientRect();
   if ((box.height === 0 && style.overflowY !== "visible") || (box.width === 0 && style.overflowX !== "visible")) {
-    return { ...outer, collapsed: style.position === "static" && outer.collapsed !== "positioned" ? "static" : "positioned" };
+    return {
+      ...outer,
+      collapsed: style.position === "static" && outer.collapsed !== "positioned" ? "static" : "positioned",
+    };
   }
   return outer.clip ? { ...outer, clip: intersect(outer.clip, box) ?? { x: 0, y: 0, width: 0, height: 0 } } : outer;
 }
@@ -73,7 +88,12 @@ export function scrollDirections(element: Element, style: CSSStyleDeclaration): 
     if (element.scrollHeight - element.clientHeight - element.scrollTop > SCROLL_SLACK_PX) directions.push("down");
   }
   // A wide block of code is all in the snapshot already.
-  if (scrolls(style.overflowX) && element.localName !== "pre" && element.scrollWidth - element.clientWidth > SCROLL_SLACK_PX) directions.push("sideways");
+  if (
+    scrolls(style.overflowX) &&
+    element.localName !== "pre" &&
+    element.scrollWidth - element.clientWidth > SCROLL_SLACK_PX
+  )
+    directions.push("sideways");
   return directions;
 }
 
@@ -83,5 +103,9 @@ export function isOffPage(box: DOMRect, element: Element): boolean {
   for (let outer = element.parentElement; outer; outer = outer.parentElement) {
     if (outer !== document.scrollingElement && (outer.scrollTop || outer.scrollLeft)) return false;
   }
-  return box.bottom + scrollY <= 0 || getComputedStyle(element).direction !== "rtl" || box.right < -document.documentElement.scrollWidth;
+  return (
+    box.bottom + scrollY <= 0 ||
+    getComputedStyle(element).direction !== "rtl" ||
+    box.right < -document.documentElement.scrollWidth
+  );
 }

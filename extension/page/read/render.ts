@@ -1,10 +1,10 @@
 // Turns the walk's items into lines.
 import { shownPartOf, surfacesOf } from "../dom/geometry.ts";
-import { quote, shorten, squash } from "../dom/strings.ts";
+import { drawnText, quote, shorten, squash } from "../dom/strings.ts";
 import { refFor } from "../refs.ts";
 import type { ElementInfo, FrameSlot, SnapshotOptions } from "../types.ts";
 import { CELL_ROLES, CONTROL_ROLES } from "./roles.ts";
-import { isSecret, statesOf, trueCount, heldValue } from "./states.ts";
+import { heldValue, isSecret, statesOf, trueCount } from "./states.ts";
 import type { Child, Item } from "./walk.ts";
 
 const MAX_VALUE_CHARS = 200;
@@ -23,7 +23,9 @@ function externalHost(element: Element): string | undefined {
 }
 
 function optionsOf(select: HTMLSelectElement): string {
-  const labels = [...select.options].filter((option) => !option.hidden && !option.matches(":disabled")).map(({ label }) => squash(label));
+  const labels = [...select.options]
+    .filter((option) => !option.hidden && !option.matches(":disabled"))
+    .map(({ label }) => squash(label));
   const more = labels.length > MAX_OPTIONS ? [`… ${labels.length - MAX_OPTIONS} more`] : [];
   return [...labels.slice(0, MAX_OPTIONS).map((label) => shorten(label, MAX_SHORT_NAME_CHARS)), ...more].join(" | ");
 }
@@ -31,7 +33,8 @@ function optionsOf(select: HTMLSelectElement): string {
 const keyOf = ({ role, name }: Item) => `${role} ${name}`;
 
 /** Links that share a name mostly share a purpose, unless each belongs to a row. */
-const wantsContext = (item: Item) => item.hasRef && item.name !== "" && (item.role !== "link" || item.element.closest("tr, [role=row]") !== null);
+const wantsContext = (item: Item) =>
+  item.hasRef && item.name !== "" && (item.role !== "link" || item.element.closest("tr, [role=row]") !== null);
 
 export class Renderer {
   readonly lines: string[] = [];
@@ -75,7 +78,11 @@ export class Renderer {
     if (item.hasRef || !interactive) this.describe(item, depth);
     const inner = interactive ? depth : depth + 1;
     if (item.role === "iframe") {
-      this.frames.push({ line: this.lines.length - 1, depth: interactive ? 0 : depth, visible: shownPartOf(item.element) !== undefined });
+      this.frames.push({
+        line: this.lines.length - 1,
+        depth: interactive ? 0 : depth,
+        visible: shownPartOf(item.element) !== undefined,
+      });
       this.frameElements.push(item.element);
     }
     this.list(item.children, inner);
@@ -86,7 +93,9 @@ export class Renderer {
     if ((this.namesakes.get(keyOf(item)) ?? 0) < 2 || !wantsContext(item)) return "";
     const record = item.element.parentElement?.closest<HTMLElement>(RECORD);
     if (!record) return this.options.interactive ? shorten(this.lastHeading, MAX_CONTEXT_CHARS) : "";
-    const text = this.recordTexts.get(record) ?? squash(record.getAttribute("aria-label") ?? record.innerText).slice(0, MAX_NAME_CHARS);
+    const text =
+      this.recordTexts.get(record) ??
+      squash(record.getAttribute("aria-label") ?? drawnText(record)).slice(0, MAX_NAME_CHARS);
     this.recordTexts.set(record, text);
     return shorten(squash(text.replace(item.name, "")), MAX_CONTEXT_CHARS);
   }
@@ -117,7 +126,11 @@ export class Renderer {
     const placeholder = squash(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
     if (placeholder && placeholder !== name && !value) text += ` placeholder=${quote(placeholder)}`;
     // An editor's lines, with their indentation, go beneath it.
-    const spread = !interactive && role === "textbox" && value !== undefined && (value.length > MAX_VALUE_CHARS || value.includes("\n"));
+    const spread =
+      !interactive &&
+      role === "textbox" &&
+      value !== undefined &&
+      (value.length > MAX_VALUE_CHARS || value.includes("\n"));
     if (value && !spread) text += ` =${quote(shorten(squash(value), MAX_VALUE_CHARS))}`;
     this.line(depth, text);
     if (spread) this.valueLines(value, depth + 1);
@@ -127,12 +140,20 @@ export class Renderer {
   private valueLines(value: string, depth: number): void {
     const lines = value.split("\n").filter((line) => line.trim());
     for (const line of lines.slice(0, MAX_VALUE_LINES)) this.line(depth, quote(shorten(line, MAX_LINE_CHARS)));
-    if (lines.length > MAX_VALUE_LINES) this.line(depth, `… ${lines.length - MAX_VALUE_LINES} more lines; \`text\` prints them all`);
+    if (lines.length > MAX_VALUE_LINES)
+      this.line(depth, `… ${lines.length - MAX_VALUE_LINES} more lines; \`text\` prints them all`);
   }
 }
 
 function infoOf({ element, role }: Item, ref: string, name: string, placeholder: string): ElementInfo {
   const isLink = element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement;
   const visible = surfacesOf(element).some((surface) => shownPartOf(surface));
-  return { ref, role, name, ...(isLink && element.href && { href: element.href }), ...(placeholder && { placeholder }), visible };
+  return {
+    ref,
+    role,
+    name,
+    ...(isLink && element.href && { href: element.href }),
+    ...(placeholder && { placeholder }),
+    visible,
+  };
 }

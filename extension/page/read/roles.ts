@@ -13,30 +13,38 @@ export const CHECKABLE_ROLES = words("checkbox radio switch menuitemcheckbox men
 export const CELL_ROLES = words("cell gridcell columnheader rowheader");
 
 /** Roles that tell a reader something even with no name. */
-export const STRUCTURE_ROLES = words(`alert alertdialog article banner complementary contentinfo dialog grid heading listbox
+export const STRUCTURE_ROLES =
+  words(`alert alertdialog article banner complementary contentinfo dialog grid heading listbox
   log main menu menubar meter navigation progressbar radiogroup row search status table tablist tabpanel toolbar tooltip tree treegrid`);
 
 /** Roles that are shown only with a name. */
 export const NAMED_ROLES = words("application document feed figure form group image list note region timer");
 
-const QUIET_ROLES = words(`blockquote caption code definition deletion emphasis generic insertion listitem mark marquee math
+const QUIET_ROLES =
+  words(`blockquote caption code definition deletion emphasis generic insertion listitem mark marquee math
   paragraph rowgroup scrollbar separator strong subscript superscript term time`);
 
-const KNOWN_ROLES = new Set([CONTROL_ROLES, CELL_ROLES, STRUCTURE_ROLES, NAMED_ROLES, QUIET_ROLES].flatMap((set) => [...set]));
+const KNOWN_ROLES = new Set(
+  [CONTROL_ROLES, CELL_ROLES, STRUCTURE_ROLES, NAMED_ROLES, QUIET_ROLES].flatMap((set) => [...set]),
+);
 
 const pairs = (list: string) => new Map(list.split(/\s+/).map((pair) => pair.split(":") as [string, string]));
 
-const TAG_ROLES = pairs(`article:article aside:complementary button:button details:group dialog:dialog fieldset:group figure:figure
+const TAG_ROLES =
+  pairs(`article:article aside:complementary button:button details:group dialog:dialog fieldset:group figure:figure
   form:form h1:heading h2:heading h3:heading h4:heading h5:heading h6:heading main:main menu:list meter:meter nav:navigation
   ol:list optgroup:group option:option output:status progress:progressbar search:search section:region svg:image canvas:image
   table:table textarea:textbox ul:list`);
 
-const INPUT_ROLES = pairs(`button:button checkbox:checkbox file:button image:button number:spinbutton radio:radio range:slider
+const INPUT_ROLES =
+  pairs(`button:button checkbox:checkbox file:button image:button number:spinbutton radio:radio range:slider
   reset:button search:searchbox submit:button`);
 
 export function isEditingHost(element: Element): element is HTMLElement {
   if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
-  return element === document.body || (element.hasAttribute("contenteditable") && !element.parentElement?.isContentEditable);
+  return (
+    element === document.body || (element.hasAttribute("contenteditable") && !element.parentElement?.isContentEditable)
+  );
 }
 
 function inputRole(input: HTMLInputElement): string {
@@ -72,7 +80,8 @@ function implicitRole(element: Element): string {
       return element.parentElement?.localName === "details" ? "button" : "";
     case "header":
     case "footer":
-      if (closest(parentOf(element), (outer) => outer.matches("article, aside, main, nav, section, [role=main]"))) return "";
+      if (closest(parentOf(element), (outer) => outer.matches("article, aside, main, nav, section, [role=main]")))
+        return "";
       return tag === "header" ? "banner" : "contentinfo";
     case "tr":
     case "td":

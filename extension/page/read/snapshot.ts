@@ -17,7 +17,9 @@ export function rememberFrames(frames: Element[]): void {
 export const frameAt = (index: number) => lastFrames[index];
 
 function hasDialog(children: Child[]): boolean {
-  return children.some((child) => typeof child !== "string" && (child.role.endsWith("dialog") || hasDialog(child.children)));
+  return children.some(
+    (child) => typeof child !== "string" && (child.role.endsWith("dialog") || hasDialog(child.children)),
+  );
 }
 
 function overlayOf(blocker: Blocker, hidden: number, children: Child[]): Overlay {

@@ -1,5 +1,6 @@
 // What a control holds and the state it is in.
 import { editorInput, editorText } from "../dom/editors.ts";
+import { drawnText } from "../dom/strings.ts";
 import { closest } from "../dom/tree.ts";
 import { CHECKABLE_ROLES, isEditingHost } from "./roles.ts";
 
@@ -13,7 +14,8 @@ const onceSecret = new WeakSet<Element>();
 export function isSecret(element: Element): boolean {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
   const masked = () => getComputedStyle(element).getPropertyValue("-webkit-text-security") !== "none";
-  if (element.type === "password" || element.autocomplete.includes("-password") || (element.isConnected && masked())) onceSecret.add(element);
+  if (element.type === "password" || element.autocomplete.includes("-password") || (element.isConnected && masked()))
+    onceSecret.add(element);
   return onceSecret.has(element);
 }
 
@@ -21,7 +23,12 @@ export function isSecret(element: Element): boolean {
 export function editedText(host: HTMLElement): string {
   // Editors draw their placeholder inside the region, as something that cannot be edited.
   const placeholder = host.querySelector(".cm-placeholder, [data-slate-placeholder]");
-  return placeholder ? "" : host.innerText.replaceAll("\u00a0", " ").replace(/[\u200b\ufeff]/g, "").replace(/\n+$/, "");
+  return placeholder
+    ? ""
+    : drawnText(host)
+        .replaceAll("\u00a0", " ")
+        .replace(/[\u200b\ufeff]/g, "")
+        .replace(/\n+$/, "");
 }
 
 export function heldValue(element: Element, role: string): string | undefined {
@@ -31,11 +38,12 @@ export function heldValue(element: Element, role: string): string | undefined {
   }
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(", ");
-  if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
+  if (element instanceof HTMLProgressElement)
+    return element.position < 0 ? undefined : `${Math.round(element.position * 100)}%`;
   if (element instanceof HTMLMeterElement) return `${element.value}`;
   if (role === "textbox" && editorInput(element)) return editorText(element);
   if (isEditingHost(element)) return editedText(element);
-  if (role === "textbox" || role === "searchbox" || role === "combobox") return (element as HTMLElement).innerText;
+  if (role === "textbox" || role === "searchbox" || role === "combobox") return drawnText(element);
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
@@ -50,7 +58,10 @@ export function checkedState(element: Element): boolean | "mixed" {
 const saysDisabled = (element: Element) => element.getAttribute("aria-disabled") === "true";
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(":disabled") || closest(element, (each) => saysDisabled(each) || each.matches("button:disabled")) !== null;
+  return (
+    element.matches(":disabled") ||
+    closest(element, (each) => saysDisabled(each) || each.matches("button:disabled")) !== null
+  );
 }
 
 export function isReadOnly(element: Element): boolean {
@@ -72,7 +83,8 @@ export function statesOf(element: Element, role: string): string[] {
   const expanded = expandedState(element);
   if (expanded === "true") states.push("expanded");
   // Being closed is the usual state of what pops up, so only a disclosure says it.
-  else if (expanded === "false" && (role === "treeitem" || role === "row" || element.localName === "summary")) states.push("collapsed");
+  else if (expanded === "false" && (role === "treeitem" || role === "row" || element.localName === "summary"))
+    states.push("collapsed");
   if (element.matches(":disabled, [aria-disabled=true], [aria-disabled=true] *")) states.push("disabled");
   else if (isReadOnly(element)) states.push("readonly");
   if (element.matches(":required, [aria-required=true]")) states.push("required");
@@ -92,6 +104,10 @@ function ariaStates(element: Element): string[] {
 export function trueCount(element: Element): string | undefined {
   const rows = Number(element.getAttribute("aria-rowcount"));
   if (rows > 0) return `${rows} rows`;
-  const items = Number(element.querySelector(":scope > [aria-setsize], :scope > :not([role]) > [aria-setsize]")?.getAttribute("aria-setsize"));
+  const items = Number(
+    element
+      .querySelector(":scope > [aria-setsize], :scope > :not([role]) > [aria-setsize]")
+      ?.getAttribute("aria-setsize"),
+  );
   return items > 0 && items > element.querySelectorAll("[aria-setsize]").length ? `${items} items` : undefined;
 }

@@ -42,16 +42,29 @@ export function refCorners(wanted: string[], wholePage: boolean): { refs: string
 /** The viewport's place on the page. `outerWidth` includes the scroll bar, as a screenshot does. */
 export function view(): Rect & { outerWidth: number; pixelRatio: number } {
   const { x, y, width, height } = viewRect();
-  return { x: x + scrollX, y: y + scrollY, width, height, outerWidth: width + innerWidth - Math.max(width, document.documentElement.clientWidth), pixelRatio: devicePixelRatio };
+  return {
+    x: x + scrollX,
+    y: y + scrollY,
+    width,
+    height,
+    outerWidth: width + innerWidth - Math.max(width, document.documentElement.clientWidth),
+    pixelRatio: devicePixelRatio,
+  };
 }
 
 /** Refs that may open a menu under the pointer: they say so, or hidden links lie beside or inside them. */
 export function hoverCandidates(limit: number): string[] {
   const hidesControls = (holder: Element | null) =>
-    holder !== null && [...holder.querySelectorAll("a[href], button, [role=menuitem]")].some((control) => !isVisible(control) && control.textContent?.trim());
+    holder !== null &&
+    [...holder.querySelectorAll("a[href], button, [role=menuitem]")].some(
+      (control) => !isVisible(control) && control.textContent?.trim(),
+    );
   const mayOpen = (element: Element) => {
     const parent = element.parentElement;
-    return element.matches("[aria-haspopup]:not([aria-haspopup=false])") || hidesControls(parent && parent.childElementCount <= 3 ? parent : element);
+    return (
+      element.matches("[aria-haspopup]:not([aria-haspopup=false])") ||
+      hidesControls(parent && parent.childElementCount <= 3 ? parent : element)
+    );
   };
   const candidates = allRefs().filter(([, element]) => shownPartOf(element) && mayOpen(element));
   return candidates.slice(0, limit).map(([number]) => `@e${number}`);
@@ -80,7 +93,8 @@ export function settle(quietMs: number, limitMs: number): Promise<void> {
 /** The control that a person touched, as a snapshot would name it. */
 export function describeTouched(touched: Element): { ref?: string; role?: string; name?: string } {
   const labelled = touched.closest("label")?.control;
-  const element = closest(touched, (each) => knownRef(each) !== undefined || CONTROL_ROLES.has(roleOf(each))) ?? labelled ?? touched;
+  const element =
+    closest(touched, (each) => knownRef(each) !== undefined || CONTROL_ROLES.has(roleOf(each))) ?? labelled ?? touched;
   const [ref, role] = [knownRef(element), roleOf(element) || "clickable"];
   const name = nameOf(element, role);
   return { ...(ref && { ref: `e${ref}` }), role, ...(name && { name }) };

@@ -8,9 +8,20 @@ import { Refusal } from "../refusal.ts";
 import type { Target } from "../types.ts";
 import { enterBox, enterClip, type Presence } from "./presence.ts";
 import { rememberFrames } from "./snapshot.ts";
-import { isSecret, heldValue } from "./states.ts";
+import { heldValue, isSecret } from "./states.ts";
 
-const UNREAD_TAGS = new Set(["head", "script", "style", "noscript", "video", "audio", "canvas", "defs", "title", "desc"]);
+const UNREAD_TAGS = new Set([
+  "head",
+  "script",
+  "style",
+  "noscript",
+  "video",
+  "audio",
+  "canvas",
+  "defs",
+  "title",
+  "desc",
+]);
 
 function fieldText(element: Element): string | undefined {
   if (element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) return element.value;
@@ -60,10 +71,20 @@ class TextReader {
     const isBox = display !== "inline" && display !== "contents";
     const own = isBox ? enterBox(element, style, outer, undefined) : outer;
     if (!own || style.contentVisibility === "hidden") return;
-    const clips = isBox && style.overflow !== "visible" && element !== document.body && element !== document.documentElement;
+    const clips =
+      isBox && style.overflow !== "visible" && element !== document.body && element !== document.documentElement;
     const presence = clips ? enterClip(element, style, own) : own;
     const shown = style.visibility === "visible" && presence.collapsed === "no";
-    const gap = element.localName === "br" ? "\n" : display === "table-cell" ? "\t" : !isBox ? "" : display.startsWith("inline") ? " " : "\n";
+    const gap =
+      element.localName === "br"
+        ? "\n"
+        : display === "table-cell"
+          ? "\t"
+          : !isBox
+            ? ""
+            : display.startsWith("inline")
+              ? " "
+              : "\n";
     if (gap) this.separate(gap);
     const value = fieldText(element);
     if (value !== undefined) this.write(shown ? value : "");
@@ -99,7 +120,8 @@ export function html(target: Target | undefined, maxBytes: number): { html: stri
   const root = target ? resolve(target) : document.documentElement;
   // A document with no window runs no script and loads nothing for the copy.
   const copy = document.implementation.createHTMLDocument().importNode(root, true);
-  const inputsOf = (element: Element) => (element.localName === "input" ? [element] : [...element.querySelectorAll("input")]);
+  const inputsOf = (element: Element) =>
+    element.localName === "input" ? [element] : [...element.querySelectorAll("input")];
   const copies = inputsOf(copy);
   // Frameworks mirror what is typed into the value attribute.
   for (const [at, input] of inputsOf(root).entries()) if (isSecret(input)) copies[at]?.removeAttribute("value");

@@ -10,7 +10,8 @@ const SHOWN_EMPTY_ROLES = new Set(["iframe", "progressbar", "meter", "dialog", "
 
 const isString = (child: Child): child is string => typeof child === "string";
 const isItem = (child: Child): child is Item => typeof child !== "string";
-const isPlainCell = (item: Item) => CELL_ROLES.has(item.role) && !item.hasRef && !statesOf(item.element, item.role).length;
+const isPlainCell = (item: Item) =>
+  CELL_ROLES.has(item.role) && !item.hasRef && !statesOf(item.element, item.role).length;
 
 /** A row of plain text takes one line. */
 function foldRow(row: Item): Item {
@@ -20,19 +21,31 @@ function foldRow(row: Item): Item {
     const texts = cells.map((cell) => [cell.name, ...cell.children].join(" ").trim());
     return { ...row, name: texts.some(Boolean) ? texts.join(" | ") : "", children: [] };
   }
-  return { ...row, children: cells.flatMap((cell) => (isPlainCell(cell) ? [...(cell.name ? [cell.name] : []), ...cell.children] : cell)) };
+  return {
+    ...row,
+    children: cells.flatMap((cell) =>
+      isPlainCell(cell) ? [...(cell.name ? [cell.name] : []), ...cell.children] : cell,
+    ),
+  };
 }
 
 /** Text becomes the name of what holds it. */
 function hoistText(item: Item): Item {
   const [first] = item.children;
   if (item.name) return first === item.name ? { ...item, children: item.children.slice(1) } : item;
-  if (!TEXT_NAMED_ROLES.has(item.role) && !(item.hasRef && !item.scrolls?.length && !CONTROL_ROLES.has(item.role))) return item;
+  if (!TEXT_NAMED_ROLES.has(item.role) && !(item.hasRef && !item.scrolls?.length && !CONTROL_ROLES.has(item.role)))
+    return item;
   const whole = item.children.every(isString) ? item.children.join(" ") : undefined;
   if (whole && whole.length <= MAX_HOISTED_CHARS) return { ...item, name: whole, children: [] };
   if (!item.hasRef) return item;
-  const lead = isString(first ?? item) ? (first as string) : item.children.filter(isItem).find((child) => !child.hasRef)?.name;
-  return { ...item, name: lead ?? tooltipOf(item.element), children: lead === first ? item.children.slice(1) : item.children };
+  const lead = isString(first ?? item)
+    ? (first as string)
+    : item.children.filter(isItem).find((child) => !child.hasRef)?.name;
+  return {
+    ...item,
+    name: lead ?? tooltipOf(item.element),
+    children: lead === first ? item.children.slice(1) : item.children,
+  };
 }
 
 function simplify(original: Item): Child[] {
@@ -49,8 +62,16 @@ export function tidy(children: Child[]): Child[] {
   const kept = children.flatMap((child) => (isString(child) ? child : simplify(child)));
   const names = (at: number, text: string) => {
     const neighbour = kept[at];
-    return neighbour !== undefined && isItem(neighbour) && neighbour.name === text && neighbour.element.matches("input, select, textarea, img, [aria-labelledby]");
+    return (
+      neighbour !== undefined &&
+      isItem(neighbour) &&
+      neighbour.name === text &&
+      neighbour.element.matches("input, select, textarea, img, [aria-labelledby]")
+    );
   };
   // A label is already in its field's name, and the comma between two links says nothing.
-  return kept.filter((child, at) => isItem(child) || !(names(at - 1, child) || names(at + 1, child) || /^[.,;:|·•()[\]»›\s]+$/.test(child)));
+  return kept.filter(
+    (child, at) =>
+      isItem(child) || !(names(at - 1, child) || names(at + 1, child) || /^[.,;:|·•()[\]»›\s]+$/.test(child)),
+  );
 }

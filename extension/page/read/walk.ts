@@ -8,7 +8,15 @@ import type { Blocker } from "./layers.ts";
 import { isListening } from "./listeners.ts";
 import { contentOf, labelOf, tooltipOf } from "./names.ts";
 import { enterBox, enterClip, holdsReachableControl, isOffPage, type Presence, scrollDirections } from "./presence.ts";
-import { CELL_ROLES, CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, NAMED_ROLES, roleOf, STRUCTURE_ROLES } from "./roles.ts";
+import {
+  CELL_ROLES,
+  CONTROL_ROLES,
+  isEditingHost,
+  NAMED_BY_CONTENT,
+  NAMED_ROLES,
+  roleOf,
+  STRUCTURE_ROLES,
+} from "./roles.ts";
 import { tidy } from "./tidy.ts";
 
 export interface Item {
@@ -34,7 +42,18 @@ interface Context {
 }
 
 const SKIPPED_TAGS = new Set(["head", "script", "style", "noscript", "template", "defs", "desc", "title", "datalist"]);
-const LEAF_TAGS = new Set(["input", "select", "textarea", "img", "iframe", "frame", "video", "audio", "progress", "meter"]);
+const LEAF_TAGS = new Set([
+  "input",
+  "select",
+  "textarea",
+  "img",
+  "iframe",
+  "frame",
+  "video",
+  "audio",
+  "progress",
+  "meter",
+]);
 const FIELD_ROLES = new Set(["textbox", "searchbox", "combobox"]);
 const MAX_CONTENT_NAME_CHARS = 300;
 
@@ -118,7 +137,8 @@ export class Walk {
   /** An input that is not drawn still works through its label. */
   private labelledInput(input: HTMLInputElement, context: Context): void {
     if (!/^(checkbox|radio|file)$/.test(input.type) || context.presence.collapsed !== "no") return;
-    if (this.isReachable(input, context.presence)) this.add({ element: input, role: roleOf(input), name: labelOf(input), hasRef: true, children: [] });
+    if (this.isReachable(input, context.presence))
+      this.add({ element: input, role: roleOf(input), name: labelOf(input), hasRef: true, children: [] });
   }
 
   private isReachable(element: Element, presence: Presence): boolean {
@@ -138,7 +158,13 @@ export class Walk {
     this.out.push(item);
   }
 
-  private content(element: Element, style: CSSStyleDeclaration, isBox: boolean, context: Context, startsPointer: boolean): void {
+  private content(
+    element: Element,
+    style: CSSStyleDeclaration,
+    isBox: boolean,
+    context: Context,
+    startsPointer: boolean,
+  ): void {
     const tag = element.localName;
     const isRoot = tag === "html" || tag === "body";
     const clips = isBox && !isRoot && !LEAF_TAGS.has(tag) && style.overflow !== "visible";
@@ -147,7 +173,10 @@ export class Walk {
       if (LEAF_TAGS.has(tag) || (isBox && style.contentVisibility === "hidden")) return;
       this.children(element, into);
     };
-    if (context.presence.collapsed !== "no") return descend(inner);
+    if (context.presence.collapsed !== "no") {
+      descend(inner);
+      return;
+    }
 
     const editor = editorInput(element);
     const role = editor ? "textbox" : isFrame(element) ? "iframe" : roleOf(element);
@@ -157,10 +186,11 @@ export class Walk {
       return;
     }
     const scrolls = clips && context.presence.visible ? scrollDirections(element, style) : undefined;
-    const clickable = !isRoot && !context.inTarget && context.presence.visible && looksClickable(element, role, startsPointer);
+    const clickable =
+      !isRoot && !context.inTarget && context.presence.visible && looksClickable(element, role, startsPointer);
     const isStructure = STRUCTURE_ROLES.has(role) || CELL_ROLES.has(role) || NAMED_ROLES.has(role);
-    if (!clickable && !scrolls?.length && !isStructure) return descend(inner);
-    this.container({ element, role, name: "", hasRef: false, children: [], scrolls }, clickable, inner, descend);
+    if (!clickable && !scrolls?.length && !isStructure) descend(inner);
+    else this.container({ element, role, name: "", hasRef: false, children: [], scrolls }, clickable, inner, descend);
   }
 
   private collect(visit: () => void): Child[] {
@@ -174,16 +204,28 @@ export class Walk {
     return tidy(children);
   }
 
-  private control(element: Element, role: string, editor: Element | null, context: Context, descend: (into: Context) => void): void {
+  private control(
+    element: Element,
+    role: string,
+    editor: Element | null,
+    context: Context,
+    descend: (into: Context) => void,
+  ): void {
     const label = labelOf(element) || (editor ? labelOf(editor) : "");
     const content = !label && NAMED_BY_CONTENT.has(role) ? contentOf(element) : "";
     const name = label || content || tooltipOf(element);
     const mute = FIELD_ROLES.has(role) || (!label && content.length <= MAX_CONTENT_NAME_CHARS);
-    const isLeaf = editor !== null || isEditingHost(element) || (mute && !element.firstElementChild && !element.localName.includes("-"));
+    const isLeaf =
+      editor !== null ||
+      isEditingHost(element) ||
+      (mute && !element.firstElementChild && !element.localName.includes("-"));
     const inside = isLeaf ? [] : this.collect(() => descend({ ...context, inTarget: true, mute }));
     const lowerName = name.toLowerCase();
-    const repeats = (text: string) => label !== "" && (lowerName.includes(text.toLowerCase()) || !/[\p{L}\p{N}]/u.test(text));
-    const children = inside.filter((child) => (typeof child === "string" ? !repeats(child) : child.hasRef || child.children.length));
+    const repeats = (text: string) =>
+      label !== "" && (lowerName.includes(text.toLowerCase()) || !/[\p{L}\p{N}]/u.test(text));
+    const children = inside.filter((child) =>
+      typeof child === "string" ? !repeats(child) : child.hasRef || child.children.length,
+    );
     this.add({ element, role, name, hasRef: role !== "iframe", children });
   }
 
@@ -191,15 +233,36 @@ export class Walk {
     const { element, role, scrolls } = item;
     const { presence } = context;
     const label = labelOf(element) || (role === "image" ? tooltipOf(element) : "");
-    const matters = clickable || scrolls?.length || label || !NAMED_ROLES.has(role) || element.localName === "canvas" || role === "list";
-    if (!matters) return descend(context);
+    const matters =
+      clickable ||
+      scrolls?.length ||
+      label ||
+      !NAMED_ROLES.has(role) ||
+      element.localName === "canvas" ||
+      role === "list";
+    if (!matters) {
+      descend(context);
+      return;
+    }
 
-    const children = this.collect(() => descend(clickable && context.pointer ? { ...context, inTarget: true } : context));
-    const shown = presence.visible && !presence.behind && !context.mute && (!presence.clip || intersect(element.getBoundingClientRect(), presence.clip));
+    const children = this.collect(() =>
+      descend(clickable && context.pointer ? { ...context, inTarget: true } : context),
+    );
+    const shown =
+      presence.visible &&
+      !presence.behind &&
+      !context.mute &&
+      (!presence.clip || intersect(element.getBoundingClientRect(), presence.clip));
     if (!shown && !children.length) return;
     const isTarget = clickable && ownsClicks(element, children, context.pointer) && this.isReachable(element, presence);
     const hasRef = isTarget || Boolean(scrolls?.length && children.length && !presence.behind);
-    this.add({ ...item, role: role || (isTarget ? "clickable" : hasRef ? "panel" : ""), name: label, hasRef, children });
+    this.add({
+      ...item,
+      role: role || (isTarget ? "clickable" : hasRef ? "panel" : ""),
+      name: label,
+      hasRef,
+      children,
+    });
   }
 }
 
@@ -207,7 +270,8 @@ function looksClickable(element: Element, role: string, startsPointer: boolean):
   if (element instanceof HTMLLabelElement && element.control) return false;
   if (startsPointer || isListening(element) || element.getAttribute("draggable") === "true") return true;
   if (element.localName === "video" || element.localName === "audio") return element.hasAttribute("controls");
-  if (role === "gridcell" || role === "columnheader") return element.hasAttribute("tabindex") || element.hasAttribute("aria-sort");
+  if (role === "gridcell" || role === "columnheader")
+    return element.hasAttribute("tabindex") || element.hasAttribute("aria-sort");
   return false;
 }
 
@@ -215,9 +279,15 @@ const MAX_WRAPPED_ITEMS = 6;
 
 /** Tells something that acts on a click from a wrapper that only listens for its content. */
 function ownsClicks(element: Element, children: Child[], pointer: boolean): boolean {
-  const hasTargets = (list: Child[]): boolean => list.some((child) => typeof child !== "string" && (child.hasRef || hasTargets(child.children)));
-  const hasOwnText = (list: Child[]): boolean => list.some((child) => typeof child === "string" || (!child.hasRef && (child.name !== "" || hasOwnText(child.children))));
+  const hasTargets = (list: Child[]): boolean =>
+    list.some((child) => typeof child !== "string" && (child.hasRef || hasTargets(child.children)));
+  const hasOwnText = (list: Child[]): boolean =>
+    list.some(
+      (child) => typeof child === "string" || (!child.hasRef && (child.name !== "" || hasOwnText(child.children))),
+    );
   if (!hasTargets(children)) return pointer || children.length <= MAX_WRAPPED_ITEMS;
   if (element.getAttribute("draggable") === "true") return true;
-  return hasOwnText(children) && (pointer || (children.length <= MAX_WRAPPED_ITEMS && element.matches("tr, li, [role=row]")));
+  return (
+    hasOwnText(children) && (pointer || (children.length <= MAX_WRAPPED_ITEMS && element.matches("tr, li, [role=row]")))
+  );
 }

@@ -21,7 +21,8 @@ const COMPARED_URL_CHARS = 1000;
 
 const claimed = new Set<number>();
 
-const failed = (message: string, hint: string) => new ToolError("cdp_failed", message, { reason: "download_capture_failed", hint });
+const failed = (message: string, hint: string) =>
+  new ToolError("cdp_failed", message, { reason: "download_capture_failed", hint });
 
 /** The browser does not say which tab a download came from, so it is known by an address that this tab or its popups asked for. */
 function watchDownloads(page: Page): () => { item: Item; name: string | undefined } | undefined {
@@ -30,7 +31,9 @@ function watchDownloads(page: Page): () => { item: Item; name: string | undefine
   const popups: { tab: DebuggedTab | undefined; url: string }[] = [];
   const onCreated = (item: Item) => created.push(item);
   chrome.downloads.onCreated.addListener(onCreated);
-  const stopWatching = tabOpened.add((session, tabId, url) => session === page.session && popups.push({ tab: attachedTab(tabId), url }));
+  const stopWatching = tabOpened.add(
+    (session, tabId, url) => session === page.session && popups.push({ tab: attachedTab(tabId), url }),
+  );
   page.signal.addEventListener("abort", () => {
     chrome.downloads.onCreated.removeListener(onCreated);
     stopWatching();
@@ -71,20 +74,35 @@ async function started<T>(page: Page, find: () => T | undefined): Promise<T> {
 async function finished(page: Page, id: number): Promise<Item> {
   for (;;) {
     const [item] = await chrome.downloads.search({ id });
-    if (!item || item.state === "interrupted") throw failed(`the download failed: ${item?.error ?? "it was removed"}`, "try again");
+    if (!item || item.state === "interrupted")
+      throw failed(`the download failed: ${item?.error ?? "it was removed"}`, "try again");
     if (Math.max(item.totalBytes, item.bytesReceived) > MAX_FILE_BYTES) throw tooLarge();
     if (item.state === "complete") return item;
-    if (!HARMLESS.has(item.danger)) throw failed(`the browser holds the download back as dangerous (${item.danger})`, "ask the person to download it");
+    if (!HARMLESS.has(item.danger))
+      throw failed(
+        `the browser holds the download back as dangerous (${item.danger})`,
+        "ask the person to download it",
+      );
     if (!page.remainingMs) {
-      const hint = item.filename ? "try a longer --timeout" : "turn off the browser's setting that asks where to save each file";
-      throw new ToolError("timeout", `the download stood at ${item.bytesReceived} bytes after ${page.timeoutMs} ms`, { reason: "transfer_timeout", hint });
+      const hint = item.filename
+        ? "try a longer --timeout"
+        : "turn off the browser's setting that asks where to save each file";
+      throw new ToolError("timeout", `the download stood at ${item.bytesReceived} bytes after ${page.timeoutMs} ms`, {
+        reason: "transfer_timeout",
+        hint,
+      });
     }
     await page.pause(POLL_MS);
   }
 }
 
 async function bytesOf(path: string) {
-  const url = `file:///${path.split(/[\\/]/).filter(Boolean).map(encodeURIComponent).join("/").replace(/^(\w)%3A/, "$1:")}`;
+  const url = `file:///${path
+    .split(/[\\/]/)
+    .filter(Boolean)
+    .map(encodeURIComponent)
+    .join("/")
+    .replace(/^(\w)%3A/, "$1:")}`;
   const { body } = await fetch(url);
   return body ?? [];
 }
@@ -100,7 +118,10 @@ export const download: Handler<"tool.download"> = (call) =>
   act(call, async (page) => {
     const target = targetOf(call.params);
     if (!(await chrome.extension.isAllowedFileSchemeAccess())) {
-      throw failed("the extension may not read the files that the browser downloads", 'turn on "Allow access to file URLs" in its details on chrome://extensions');
+      throw failed(
+        "the extension may not read the files that the browser downloads",
+        'turn on "Allow access to file URLs" in its details on chrome://extensions',
+      );
     }
     const find = watchDownloads(page);
     await clickTarget(page, target);
@@ -109,7 +130,13 @@ export const download: Handler<"tool.download"> = (call) =>
     try {
       const { filename, mime } = await finished(page, item.id);
       const { id, size } = await stage(page.session, await bytesOf(filename));
-      return { ...used(target), transfer_id: id, byte_size: size, suggested_filename: name ?? filename.split(/[\\/]/).at(-1), mime };
+      return {
+        ...used(target),
+        transfer_id: id,
+        byte_size: size,
+        suggested_filename: name ?? filename.split(/[\\/]/).at(-1),
+        mime,
+      };
     } finally {
       await discard(item.id);
     }

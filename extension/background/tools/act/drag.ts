@@ -21,7 +21,8 @@ const START_DISTANCE_PX = 12;
 type DragParams = Params["tool.drag"];
 type End = Target & { offset?: Point | undefined };
 
-const malformed = (message: string) => new ToolError("invalid_params", message, { hint: "give a source, and either --to TARGET or --dx and --dy" });
+const malformed = (message: string) =>
+  new ToolError("invalid_params", message, { hint: "give a source, and either --to TARGET or --dx and --dy" });
 
 function pointOf(value: unknown, name: string): Point {
   const { x = 0, y = 0 } = isFields(value) ? value : { x: null };
@@ -49,11 +50,19 @@ class Drag {
   ) {}
 
   #mouse(type: "mouseMoved" | "mousePressed" | "mouseReleased") {
-    return this.page.tab.connection.send("Input.dispatchMouseEvent", mouseEvent(type, this.at, this.params, this.#isDown));
+    return this.page.tab.connection.send(
+      "Input.dispatchMouseEvent",
+      mouseEvent(type, this.at, this.params, this.#isDown),
+    );
   }
 
   #drag(type: Protocol.Input.DispatchDragEventRequest["type"], data: Protocol.Input.DragData) {
-    return this.page.tab.connection.send("Input.dispatchDragEvent", { type, ...this.at, data, modifiers: bitsOf(this.params.modifiers) });
+    return this.page.tab.connection.send("Input.dispatchDragEvent", {
+      type,
+      ...this.at,
+      data,
+      modifiers: bitsOf(this.params.modifiers),
+    });
   }
 
   async #step(point: Point): Promise<void> {
@@ -69,7 +78,10 @@ class Drag {
     const steps = Math.max(MIN_STEPS, Math.round(durationMs / STEP_MS));
     for (let step = 1; step <= steps; step++) {
       const share = step / steps;
-      await Promise.all([this.#step({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }), this.page.pause(durationMs / steps)]);
+      await Promise.all([
+        this.#step({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }),
+        this.page.pause(durationMs / steps),
+      ]);
     }
   }
 
@@ -108,7 +120,17 @@ async function scrollToDestination(page: Page, target: End): Promise<Point> {
 function destinationInView(page: Page, target: End): Promise<Point | undefined> {
   return whenReady(page, target, async (world) => {
     try {
-      return await aimOutward(page, world, await page.ask(world, "aim", target, { enabled: false, guard: false, attempt: 0, offset: target.offset, stay: true }));
+      return await aimOutward(
+        page,
+        world,
+        await page.ask(world, "aim", target, {
+          enabled: false,
+          guard: false,
+          attempt: 0,
+          offset: target.offset,
+          stay: true,
+        }),
+      );
     } catch (thrown) {
       if (thrown instanceof Refused && /^element_(covered|not_visible)$/.test(thrown.reason)) return undefined;
       throw thrown;
@@ -120,14 +142,17 @@ export const drag: Handler<"tool.drag"> = (call) =>
   act(call, async (page) => {
     const { params } = call;
     const { hold_ms = 0, duration_ms = DEFAULT_DURATION_MS } = params;
-    if ((params.target === undefined) === (params.delta === undefined)) throw malformed("a drag needs a target or a distance, and not both");
+    if ((params.target === undefined) === (params.delta === undefined))
+      throw malformed("a drag needs a target or a distance, and not both");
     const source = endOf(params.source, "source");
     const target = params.target === undefined ? undefined : endOf(params.target, "target");
     const delta = target ? { x: 0, y: 0 } : pointOf(params.delta, "delta");
     // A destination that cannot be reached is refused before anything is picked up.
     if (target) await aimAt(page, target, { offset: target.offset });
     const from = await aimAt(page, source, { enabled: true, offset: source.offset });
-    const known = target ? await destinationInView(page, target) : await requireInViewport(page, { x: from.x + delta.x, y: from.y + delta.y });
+    const known = target
+      ? await destinationInView(page, target)
+      : await requireInViewport(page, { x: from.x + delta.x, y: from.y + delta.y });
 
     const gesture = new Drag(page, params, from);
     const move = async () => {
@@ -137,7 +162,8 @@ export const drag: Handler<"tool.drag"> = (call) =>
       await gesture.glide(to, duration_ms);
       return to;
     };
-    if (params.mode !== "click-move-click") return { from, to: await asAgentInput(page.tab.id, () => gesture.hold(move)) };
+    if (params.mode !== "click-move-click")
+      return { from, to: await asAgentInput(page.tab.id, () => gesture.hold(move)) };
     await clickAt(page, from, params);
     const to = await asAgentInput(page.tab.id, move);
     await clickAt(page, to, params);

@@ -10,7 +10,8 @@ const MAX_TOUCH_POINTS = 16;
 
 const isBoolean = (value: unknown) => typeof value === "boolean";
 const isLine = (value: unknown) => typeof value === "string" && !/\p{Cc}/u.test(value);
-const isCount = (most: number) => (value: unknown) => Number.isInteger(value) && (value as number) >= 1 && (value as number) <= most;
+const isCount = (most: number) => (value: unknown) =>
+  Number.isInteger(value) && (value as number) >= 1 && (value as number) <= most;
 
 const CHECKS: Record<keyof Overrides, (value: unknown) => boolean> = {
   width: isCount(MAX_SIDE_PX),
@@ -30,12 +31,15 @@ function merged(earlier: Overrides | undefined, given: unknown): Overrides {
   const fields = Object.entries(isFields(given) ? given : {}).filter(([, value]) => value !== null);
   if (!fields.length) throw invalid("there is nothing to emulate");
   for (const [name, value] of fields) {
-    if (!Object.hasOwn(CHECKS, name) || !CHECKS[name as keyof Overrides](value)) throw invalid(`overrides.${name} cannot be ${JSON.stringify(value)}`);
+    if (!Object.hasOwn(CHECKS, name) || !CHECKS[name as keyof Overrides](value))
+      throw invalid(`overrides.${name} cannot be ${JSON.stringify(value)}`);
   }
   const all: Overrides = { ...earlier, ...Object.fromEntries(fields) };
   if (!all.width !== !all.height) throw invalid("a viewport needs both a width and a height");
-  if (!all.width && (all.mobile || all.device_scale_factor)) throw invalid("a pixel ratio or a mobile layout needs a width and a height");
-  if (!all.user_agent && (all.accept_language || all.user_agent_metadata)) throw invalid("a language or client hints need a user agent");
+  if (!all.width && (all.mobile || all.device_scale_factor))
+    throw invalid("a pixel ratio or a mobile layout needs a width and a height");
+  if (!all.user_agent && (all.accept_language || all.user_agent_metadata))
+    throw invalid("a language or client hints need a user agent");
   return all;
 }
 
@@ -51,5 +55,9 @@ export const emulate: Handler<"tool.emulate"> = (call) =>
     // The page learns of its new size with its next frame.
     await page.persist(async () => page.ask(await page.world(), "nextFrame"));
     const isNewAgent = applied?.user_agent !== earlier?.user_agent && tab.loading.url !== "about:blank";
-    return { cleared: off, applied, note: isNewAgent ? "reload the page for its server to see the new user agent" : undefined };
+    return {
+      cleared: off,
+      applied,
+      note: isNewAgent ? "reload the page for its server to see the new user agent" : undefined,
+    };
   });

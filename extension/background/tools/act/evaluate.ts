@@ -11,7 +11,11 @@ const objectGroup = "bsk evaluate";
 
 type Evaluation = { ok: true; value: unknown } | { ok: false; error: { text: string; line?: number; column?: number } };
 
-export async function runScript(page: Page, expression: string, options: { awaitPromise: boolean; returnByValue: boolean }): Promise<Protocol.Runtime.EvaluateResponse> {
+export async function runScript(
+  page: Page,
+  expression: string,
+  options: { awaitPromise: boolean; returnByValue: boolean },
+): Promise<Protocol.Runtime.EvaluateResponse> {
   // `timeout` ends a script that loops, which would otherwise take the tab with it.
   const request = { expression, ...options, objectGroup, userGesture: true, timeout: Math.max(1, page.remainingMs) };
   await page.until(() => !page.tab.loading.pending);
@@ -21,14 +25,20 @@ export async function runScript(page: Page, expression: string, options: { await
   const problem = response.exceptionDetails;
   if (problem?.exception?.className === "SyntaxError" && !problem.stackTrace) {
     response = await page.send("Runtime.evaluate", { ...request, expression: `{${expression}\n}`, replMode: true });
-    if (response.exceptionDetails?.exception?.className === "SyntaxError") response = { result: response.result, exceptionDetails: problem };
+    if (response.exceptionDetails?.exception?.className === "SyntaxError")
+      response = { result: response.result, exceptionDetails: problem };
   }
-  if (response.result.objectId || response.exceptionDetails) page.tab.connection.post("Runtime.releaseObjectGroup", { objectGroup });
+  if (response.result.objectId || response.exceptionDetails)
+    page.tab.connection.post("Runtime.releaseObjectGroup", { objectGroup });
   return response;
 }
 
 export function failureOf({ exception, text, lineNumber, columnNumber }: Protocol.Runtime.ExceptionDetails) {
-  return { text: exception ? textOfValue(exception).replace(/\n\s+at .*/s, "") : text, line: lineNumber + 1, column: columnNumber + 1 };
+  return {
+    text: exception ? textOfValue(exception).replace(/\n\s+at .*/s, "") : text,
+    line: lineNumber + 1,
+    column: columnNumber + 1,
+  };
 }
 
 function outcomeOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateResponse): Evaluation {
@@ -45,9 +55,15 @@ export const evaluate: Handler<"tool.evaluate"> = (call) =>
     } catch (thrown) {
       if (!(thrown instanceof CdpError)) throw thrown;
       if (/chain is too long|returned by value/.test(thrown.message)) {
-        return { ok: false, error: { text: "the script ran, but its value cannot be written as JSON; return plain data" } };
+        return {
+          ok: false,
+          error: { text: "the script ran, but its value cannot be written as JSON; return plain data" },
+        };
       }
       if (page.remainingMs > 0) throw thrown;
-      throw new ToolError("timeout", `the script was stopped after ${page.timeoutMs} ms`, { reason: "script_timeout", hint: "try a longer --timeout" });
+      throw new ToolError("timeout", `the script was stopped after ${page.timeoutMs} ms`, {
+        reason: "script_timeout",
+        hint: "try a longer --timeout",
+      });
     }
   });

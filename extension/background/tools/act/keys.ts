@@ -29,10 +29,52 @@ const MODIFIER_NAMES = new Map<string, Modifier>([
   ["controlormeta", SHORTCUT_MODIFIER],
 ]);
 
-const NAMED_CODES = { Backspace: 8, Tab: 9, Enter: 13, Pause: 19, CapsLock: 20, Escape: 27, PageUp: 33, PageDown: 34, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, Insert: 45, Delete: 46, ContextMenu: 93 };
-const ALIASES = new Map(Object.entries({ esc: "escape", return: "enter", del: "delete", left: "arrowleft", up: "arrowup", right: "arrowright", down: "arrowdown", "\n": "enter", "\t": "tab" }));
+const NAMED_CODES = {
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Pause: 19,
+  CapsLock: 20,
+  Escape: 27,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
+  Insert: 45,
+  Delete: 46,
+  ContextMenu: 93,
+};
+const ALIASES = new Map(
+  Object.entries({
+    esc: "escape",
+    return: "enter",
+    del: "delete",
+    left: "arrowleft",
+    up: "arrowup",
+    right: "arrowright",
+    down: "arrowdown",
+    "\n": "enter",
+    "\t": "tab",
+  }),
+);
 /** The plain and the shifted character, the code, and the key code. */
-const PUNCTUATION = ["`~ Backquote 192", "-_ Minus 189", "=+ Equal 187", "[{ BracketLeft 219", "]} BracketRight 221", "\\| Backslash 220", ";: Semicolon 186", "'\" Quote 222", ",< Comma 188", ".> Period 190", "/? Slash 191"];
+const PUNCTUATION = [
+  "`~ Backquote 192",
+  "-_ Minus 189",
+  "=+ Equal 187",
+  "[{ BracketLeft 219",
+  "]} BracketRight 221",
+  "\\| Backslash 220",
+  ";: Semicolon 186",
+  "'\" Quote 222",
+  ",< Comma 188",
+  ".> Period 190",
+  "/? Slash 191",
+];
 const SHIFTED_DIGITS = ")!@#$%^&*(";
 const FUNCTION_KEYS = 12;
 const F1_KEY_CODE = 112;
@@ -47,14 +89,20 @@ function addPair([plain = "", upper = ""]: string, code: string, keyCode: number
   shifted.set(plain, upper);
 }
 
-for (const letter of "ABCDEFGHIJKLMNOPQRSTUVWXYZ") addPair(letter.toLowerCase() + letter, `Key${letter}`, letter.charCodeAt(0));
-for (const [digit, sign] of [...SHIFTED_DIGITS].entries()) addPair(`${digit}${sign}`, `Digit${digit}`, `${digit}`.charCodeAt(0));
-for (const [pair = "", code = "", keyCode] of PUNCTUATION.map((row) => row.split(" "))) addPair(pair, code, Number(keyCode));
-for (const [key, keyCode] of Object.entries(NAMED_CODES)) named.set(key.toLowerCase(), { key, code: key, keyCode, text: key === "Enter" ? "\r" : undefined });
-for (let at = 0; at < FUNCTION_KEYS; at++) named.set(`f${at + 1}`, { key: `F${at + 1}`, code: `F${at + 1}`, keyCode: F1_KEY_CODE + at });
+for (const letter of "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+  addPair(letter.toLowerCase() + letter, `Key${letter}`, letter.charCodeAt(0));
+for (const [digit, sign] of [...SHIFTED_DIGITS].entries())
+  addPair(`${digit}${sign}`, `Digit${digit}`, `${digit}`.charCodeAt(0));
+for (const [pair = "", code = "", keyCode] of PUNCTUATION.map((row) => row.split(" ")))
+  addPair(pair, code, Number(keyCode));
+for (const [key, keyCode] of Object.entries(NAMED_CODES))
+  named.set(key.toLowerCase(), { key, code: key, keyCode, text: key === "Enter" ? "\r" : undefined });
+for (let at = 0; at < FUNCTION_KEYS; at++)
+  named.set(`f${at + 1}`, { key: `F${at + 1}`, code: `F${at + 1}`, keyCode: F1_KEY_CODE + at });
 for (const key of Object.values(MODIFIER_KEYS)) named.set(key.key.toLowerCase(), key);
 
-export const bitsOf = (modifiers: readonly Modifier[] = []) => modifiers.reduce((bits, each) => bits | MODIFIER_KEYS[each].bit, 0);
+export const bitsOf = (modifiers: readonly Modifier[] = []) =>
+  modifiers.reduce((bits, each) => bits | MODIFIER_KEYS[each].bit, 0);
 
 export function keyNamed(name: string): Key {
   const lower = name.toLowerCase();

@@ -18,7 +18,12 @@ export interface Gesture {
 
 type MouseEvent = Protocol.Input.DispatchMouseEventRequest;
 
-export function mouseEvent(type: MouseEvent["type"], { x, y }: Point, { button = "left", modifiers }: Gesture, isDown = false): MouseEvent {
+export function mouseEvent(
+  type: MouseEvent["type"],
+  { x, y }: Point,
+  { button = "left", modifiers }: Gesture,
+  isDown = false,
+): MouseEvent {
   const isMove = type === "mouseMoved" || type === "mouseWheel";
   return {
     type,
@@ -34,10 +39,13 @@ export function mouseEvent(type: MouseEvent["type"], { x, y }: Point, { button =
 
 /** Awaiting each event would cost a frame. The browser keeps their order. */
 export function sendMouse(page: Page, events: MouseEvent[]): Promise<unknown> {
-  return asAgentInput(page.tab.id, () => Promise.all(events.map((event) => page.send("Input.dispatchMouseEvent", event))));
+  return asAgentInput(page.tab.id, () =>
+    Promise.all(events.map((event) => page.send("Input.dispatchMouseEvent", event))),
+  );
 }
 
-export const moveTo = (page: Page, point: Point, gesture: Gesture = {}) => sendMouse(page, [mouseEvent("mouseMoved", point, gesture)]);
+export const moveTo = (page: Page, point: Point, gesture: Gesture = {}) =>
+  sendMouse(page, [mouseEvent("mouseMoved", point, gesture)]);
 
 export async function clickAt(page: Page, point: Point, gesture: Gesture): Promise<void> {
   const clicks = Array.from({ length: gesture.click_count ?? 1 }, (_, at) => [
@@ -61,13 +69,25 @@ export async function aimOutward(page: Page, world: World, point: FramePoint, gu
 export function aimAt(page: Page, target: Target, options: Partial<AimOptions> = {}): Promise<Point> {
   return whenReady(page, target, async (world, attempt) => {
     // With no guard to catch a miss, the element is always watched for movement.
-    const point = await page.ask(world, "aim", target, { enabled: false, guard: false, attempt, watch: true, ...options });
+    const point = await page.ask(world, "aim", target, {
+      enabled: false,
+      guard: false,
+      attempt,
+      watch: true,
+      ...options,
+    });
     return aimOutward(page, world, point);
   });
 }
 
 /** Clicks where the page script has aimed and set its guard. Refuses if the click missed, in which case the page saw none. */
-export async function clickGuarded(page: Page, world: World, aimed: FramePoint, gesture: Gesture, sending?: (point: Point) => void): Promise<Point> {
+export async function clickGuarded(
+  page: Page,
+  world: World,
+  aimed: FramePoint,
+  gesture: Gesture,
+  sending?: (point: Point) => void,
+): Promise<Point> {
   const guarded = [world];
   const verdicts = () => Promise.all(guarded.map((each) => page.askAfterInput(each, "takeVerdict")));
   const point = await aimOutward(page, world, aimed, guarded).catch(async (thrown) => {
@@ -82,7 +102,12 @@ export async function clickGuarded(page: Page, world: World, aimed: FramePoint, 
   throw new Refused("input_not_delivered", "moved or was covered each time the click was on its way");
 }
 
-export function clickTarget(page: Page, target: Target, gesture: Gesture = {}, sending?: (point: Point) => void): Promise<Point> {
+export function clickTarget(
+  page: Page,
+  target: Target,
+  gesture: Gesture = {},
+  sending?: (point: Point) => void,
+): Promise<Point> {
   return whenReady(page, target, async (world, attempt) => {
     const aimed = await page.ask(world, "aim", target, { enabled: true, guard: true, attempt });
     return clickGuarded(page, world, aimed, gesture, sending);
@@ -97,8 +122,12 @@ export async function viewportSize(page: Page): Promise<{ width: number; height:
 export async function requireInViewport(page: Page, point: Point): Promise<Point> {
   const { width, height } = await viewportSize(page);
   if (point.x >= 0 && point.y >= 0 && point.x < width && point.y < height) return point;
-  throw new ToolError("invalid_params", `(${point.x}, ${point.y}) is outside the viewport of ${Math.round(width)}x${Math.round(height)}`, {
-    reason: "point_outside_viewport",
-    hint: "scroll first, and give CSS pixels from the viewport's top left corner",
-  });
+  throw new ToolError(
+    "invalid_params",
+    `(${point.x}, ${point.y}) is outside the viewport of ${Math.round(width)}x${Math.round(height)}`,
+    {
+      reason: "point_outside_viewport",
+      hint: "scroll first, and give CSS pixels from the viewport's top left corner",
+    },
+  );
 }

@@ -2,7 +2,7 @@
 import type { Call, Handler } from "../../calls/call.ts";
 import { ToolError } from "../../calls/errors.ts";
 import { CdpError } from "../../cdp/connection.ts";
-import { TabFault } from "../../cdp/faults.ts";
+import type { TabFault } from "../../cdp/faults.ts";
 import type { Phase } from "../../cdp/loading.ts";
 import { debuggedTab, detachTab } from "../../cdp/tab.ts";
 import { refuseRestricted } from "../../sessions/scope.ts";
@@ -17,13 +17,20 @@ const REVIVAL = { limitMs: 5000, pollMs: 25 };
 function notLoaded(page: Page, url: string, cause: string): ToolError {
   if (page.tab.dialogs.refusedToLeave) {
     page.tab.dialogs.take();
-    return new ToolError("cdp_failed", "the page asked whether to leave, and the dialog was dismissed", { reason: "navigation_refused", hint: "leave out --dialog dismiss" });
+    return new ToolError("cdp_failed", "the page asked whether to leave, and the dialog was dismissed", {
+      reason: "navigation_refused",
+      hint: "leave out --dialog dismiss",
+    });
   }
   const isEmpty = cause === "net::ERR_ABORTED";
-  return new ToolError("cdp_failed", `could not load ${url}: ${cause}${isEmpty ? " (the answer had no page, or the load was stopped)" : ""}`, {
-    reason: "navigation_failed",
-    hint: "check the address, and that the browser's machine can reach it",
-  });
+  return new ToolError(
+    "cdp_failed",
+    `could not load ${url}: ${cause}${isEmpty ? " (the answer had no page, or the load was stopped)" : ""}`,
+    {
+      reason: "navigation_failed",
+      hint: "check the address, and that the browser's machine can reach it",
+    },
+  );
 }
 
 function expired(page: Page, phase: Phase) {
@@ -33,7 +40,8 @@ function expired(page: Page, phase: Phase) {
 /** Follows the navigation under way, through any redirects, to the phase. */
 async function arrive(page: Page, phase: Phase) {
   const { loading } = page.tab;
-  if (!(await page.until(() => loading.reached(phase) && (phase === "commit" || !loading.pending)))) return loading.reached(phase) ? { reached: phase } : expired(page, phase);
+  if (!(await page.until(() => loading.reached(phase) && (phase === "commit" || !loading.pending))))
+    return loading.reached(phase) ? { reached: phase } : expired(page, phase);
   if (loading.failure) throw notLoaded(page, loading.url, loading.failure);
   return { reached: phase };
 }
@@ -56,7 +64,13 @@ async function travel(page: Page, url: string, phase: Phase = "load", start: () 
   }
   if (hasCommitted()) return { ...(await arrive(page, phase)), final_url: loading.url };
   // The report of a download, or of a commit that replaced this one, comes a moment after the end of the navigation.
-  if (!(await page.until(() => loading.downloadCount > downloadCount || hasCommitted(), dialogs.refusedToLeave ? 0 : DOWNLOAD_NOTICE_MS))) throw notLoaded(page, url, "net::ERR_ABORTED");
+  if (
+    !(await page.until(
+      () => loading.downloadCount > downloadCount || hasCommitted(),
+      dialogs.refusedToLeave ? 0 : DOWNLOAD_NOTICE_MS,
+    ))
+  )
+    throw notLoaded(page, url, "net::ERR_ABORTED");
   return { ...(hasCommitted() ? await arrive(page, phase) : { reached: "commit" }), final_url: loading.url };
 }
 
@@ -68,7 +82,9 @@ async function revive(call: Call, send: (tabId: number) => Promise<unknown>): Pr
   const tab = debuggedTab(call.session, id);
   const failed = Promise.withResolvers<TabFault>();
   const stopListening = tab.failed.add(failed.resolve);
-  const fault = tab.fault ?? (await attempt(Promise.race([failed.promise, tab.ready.catch((thrown: unknown) => thrown)]), REVIVAL.limitMs));
+  const fault =
+    tab.fault ??
+    (await attempt(Promise.race([failed.promise, tab.awake().catch((thrown: unknown) => thrown)]), REVIVAL.limitMs));
   stopListening();
   if (!(fault instanceof ToolError)) return false;
   await detachTab(id);
@@ -88,7 +104,9 @@ export const navigate: Handler<"tool.navigate"> = async (call) => {
         return (await page.send("Page.navigate", { url })).errorText;
       } catch (thrown) {
         if (!(thrown instanceof CdpError && /invalid URL/i.test(thrown.message))) throw thrown;
-        throw new ToolError("invalid_params", `${JSON.stringify(url)} is not a URL`, { hint: "give a whole address, such as https://example.com/" });
+        throw new ToolError("invalid_params", `${JSON.stringify(url)} is not a URL`, {
+          hint: "give a whole address, such as https://example.com/",
+        });
       }
     };
     return { url, ...(await travel(page, url, wait_until, start)) };
@@ -101,7 +119,12 @@ export const reload: Handler<"tool.reload"> = async (call) => {
   return act(call, async (page) => {
     const { url } = page.tab.loading;
     if (revived) return { previous_url: url, final_url: url, ...(await arrive(page, wait_until ?? "load")) };
-    return { previous_url: url, ...(await travel(page, url, wait_until, () => page.send("Page.reload", { ignoreCache: hard }).then(() => undefined))) };
+    return {
+      previous_url: url,
+      ...(await travel(page, url, wait_until, () =>
+        page.send("Page.reload", { ignoreCache: hard }).then(() => undefined),
+      )),
+    };
   });
 };
 
@@ -110,7 +133,11 @@ function moveInHistory(step: 1 | -1): Handler<"tool.navigate_back" | "tool.navig
     act(call, async (page) => {
       const { currentIndex, entries } = await page.send("Page.getNavigationHistory");
       const entry = entries[currentIndex + step];
-      if (!entry) throw new ToolError("invalid_params", `the tab has no ${step < 0 ? "earlier" : "later"} page`, { reason: "no_history_entry", hint: "run `bsk navigate URL`" });
+      if (!entry)
+        throw new ToolError("invalid_params", `the tab has no ${step < 0 ? "earlier" : "later"} page`, {
+          reason: "no_history_entry",
+          hint: "run `bsk navigate URL`",
+        });
       refuseRestricted(page.session, entry.url);
       const previous_url = page.tab.loading.url;
       const start = () => page.send("Page.navigateToHistoryEntry", { entryId: entry.id }).then(() => undefined);
@@ -132,7 +159,8 @@ export const waitForNavigation: Handler<"tool.wait_for_navigation"> = (call) =>
       const wasFetching = network.isFetchingSince(lastAction.atMs);
       await page.until(() => hasBegun() || !network.isFetchingSince(lastAction.atMs));
       await page.until(hasBegun, LATE_START_MS - (wasFetching ? 0 : Date.now() - lastAction.atMs));
-      if (!hasBegun() && !page.remainingMs) return { reached: "timeout", error_text: "the last action began no navigation" };
+      if (!hasBegun() && !page.remainingMs)
+        return { reached: "timeout", error_text: "the last action began no navigation" };
     }
     if (!(await page.until(() => !loading.pending))) return expired(page, phase);
     return { ...(await arrive(page, phase)), navigated: hasCommitted(), final_url: loading.url };

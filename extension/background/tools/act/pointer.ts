@@ -6,13 +6,25 @@ import { act, actOrClose } from "../core/action.ts";
 import { type Page, Refused } from "../core/page.ts";
 import { about } from "../core/refusals.ts";
 import { boundsInViewport, optionalTarget, targetOf, used, whenReady } from "../core/targets.ts";
-import { aimAt, clickAt, clickGuarded, clickTarget, mouseEvent, moveTo, requireInViewport, rounded, sendMouse, viewportSize } from "./mouse.ts";
+import {
+  aimAt,
+  clickAt,
+  clickGuarded,
+  clickTarget,
+  mouseEvent,
+  moveTo,
+  requireInViewport,
+  rounded,
+  sendMouse,
+  viewportSize,
+} from "./mouse.ts";
 
 const DEFAULT_SETTLE_MS = 200;
 const CHECK_PATIENCE_MS = 1000;
 
 function pointGiven(page: Page, params: Target & { at?: Point }): Promise<Point> | undefined {
-  if (params.at && optionalTarget(params)) throw new ToolError("invalid_params", "both an element and a point were given", { hint: "give a target or --at" });
+  if (params.at && optionalTarget(params))
+    throw new ToolError("invalid_params", "both an element and a point were given", { hint: "give a target or --at" });
   return params.at && requireInViewport(page, params.at);
 }
 
@@ -20,7 +32,11 @@ export const click: Handler<"tool.click"> = (call) =>
   actOrClose(call, async (page, sending) => {
     const { params } = call;
     const at = await pointGiven(page, params);
-    if (!at) return { ...used(params), ...(await clickTarget(page, targetOf(params), params, (point) => sending({ ...used(params), ...point }))) };
+    if (!at)
+      return {
+        ...used(params),
+        ...(await clickTarget(page, targetOf(params), params, (point) => sending({ ...used(params), ...point }))),
+      };
     sending(at);
     await clickAt(page, at, params);
     await page.catchUp();
@@ -45,13 +61,17 @@ export const wheel: Handler<"tool.wheel"> = (call) =>
   act(call, async (page) => {
     const { params } = call;
     const { delta_x = 0, delta_y = 0 } = params;
-    if (!delta_x && !delta_y) throw new ToolError("invalid_params", "the wheel would not turn", { hint: "give --delta-x or --delta-y" });
+    if (!delta_x && !delta_y)
+      throw new ToolError("invalid_params", "the wheel would not turn", { hint: "give --delta-x or --delta-y" });
     const target = optionalTarget(params);
     const point = await (pointGiven(page, params) ?? (target ? aimAt(page, target) : viewportCentre(page)));
     const world = await page.world();
     // The compositor scrolls, and knows only the layout of the last frame that was drawn.
     await page.ask(world, "scrollingEnded");
-    await sendMouse(page, [mouseEvent("mouseMoved", point, params), { ...mouseEvent("mouseWheel", point, params), deltaX: delta_x, deltaY: delta_y }]);
+    await sendMouse(page, [
+      mouseEvent("mouseMoved", point, params),
+      { ...mouseEvent("mouseWheel", point, params), deltaX: delta_x, deltaY: delta_y },
+    ]);
     await page.askAfterInput(world, "scrollingEnded");
     return { ...used(params), ...point, delta_x, delta_y };
   });
@@ -76,8 +96,14 @@ function setChecked(wanted: boolean): Handler<"tool.check" | "tool.uncheck"> {
         return aimed && (await clickGuarded(page, world, aimed, {})) && world;
       });
       await about(target, async () => {
-        const state = clicked ? await page.askAfterInput(clicked, "checkedAfterClick", target, wanted, CHECK_PATIENCE_MS) : wanted;
-        if (state === !wanted || state === "mixed") throw new Refused("state_not_changed", `was clicked, but the page left it ${state === "mixed" ? state : state ? "checked" : "unchecked"}`);
+        const state = clicked
+          ? await page.askAfterInput(clicked, "checkedAfterClick", target, wanted, CHECK_PATIENCE_MS)
+          : wanted;
+        if (state === !wanted || state === "mixed")
+          throw new Refused(
+            "state_not_changed",
+            `was clicked, but the page left it ${state === "mixed" ? state : state ? "checked" : "unchecked"}`,
+          );
       });
       return { ...used(target), checked: wanted, changed: clicked !== null };
     });

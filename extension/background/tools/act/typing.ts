@@ -42,17 +42,23 @@ export const fill: Handler<"tool.fill"> = (call) =>
       return { world, plan, first: await page.askAfterInput(world, "endFill", READ_BACK_MS) };
     });
     return about(target, async () => {
-      const mayRetype = plan.plain && plan.method === "insert" && value.length <= MAX_RETYPED_CHARS && !/[\n\t]/.test(value);
+      const mayRetype =
+        plan.plain && plan.method === "insert" && value.length <= MAX_RETYPED_CHARS && !/[\n\t]/.test(value);
       const last = first && !first.holds && mayRetype ? await retype(page, world) : first;
       // A page that leaves at once, as one does on the last digit of a code, has taken the value.
-      if (!last || last.holds) return { ...used(target), value_length: plan.secret ? undefined : (last?.length ?? [...value].length) };
+      if (!last || last.holds)
+        return { ...used(target), value_length: plan.secret ? undefined : (last?.length ?? [...value].length) };
       await page.ask(world, "undoFill");
-      throw new Refused("value_not_accepted", `did not take the value: it showed ${last.shown}${plan.plain ? ", and has its old value again" : ""}`);
+      throw new Refused(
+        "value_not_accepted",
+        `did not take the value: it showed ${last.shown}${plan.plain ? ", and has its old value again" : ""}`,
+      );
     });
   });
 
 async function requireTypingTarget(page: Page, world: World): Promise<void> {
-  if ((await page.ask(world, "typingTarget")) === "frame") await requireTypingTarget(page, await childWorld(page, world, 0));
+  if ((await page.ask(world, "typingTarget")) === "frame")
+    await requireTypingTarget(page, await childWorld(page, world, 0));
 }
 
 export const type: Handler<"tool.type"> = (call) =>
@@ -78,7 +84,10 @@ export const press: Handler<"tool.press"> = (call) =>
 export const select: Handler<"tool.select"> = (call) =>
   act(call, async (page) => {
     const target = targetOf(call.params);
-    const { world, chosen } = await whenReady(page, target, async (world) => ({ world, chosen: await page.ask(world, "beginSelect", target, call.params.values) }));
+    const { world, chosen } = await whenReady(page, target, async (world) => ({
+      world,
+      chosen: await page.ask(world, "beginSelect", target, call.params.values),
+    }));
     await about(target, () => page.askAfterInput(world, "endSelect"));
     return { ...used(target), ...chosen };
   });

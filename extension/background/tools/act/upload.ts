@@ -23,7 +23,9 @@ interface Upload {
 }
 
 function uploadsOf(session: Session, files: unknown): Promise<Upload[]> {
-  const malformed = new ToolError("invalid_params", `files must be 1 to ${MAX_FILES} of {transfer_id, name}`, { hint: `give --file up to ${MAX_FILES} times` });
+  const malformed = new ToolError("invalid_params", `files must be 1 to ${MAX_FILES} of {transfer_id, name}`, {
+    hint: `give --file up to ${MAX_FILES} times`,
+  });
   if (!Array.isArray(files) || files.length < 1 || files.length > MAX_FILES) throw malformed;
   return Promise.all(
     files.map(async (each: unknown) => {
@@ -77,7 +79,10 @@ export const upload: Handler<"tool.upload"> = (call) =>
     const target = targetOf(call.params);
     const uploads = await uploadsOf(page.session, call.params.files);
     const isDrop = call.params.mode === "drop";
-    const { world, isInput } = await whenReady(page, target, async (world) => ({ world, isInput: await page.ask(world, "isFileInput", target, isDrop ? 0 : uploads.length) }));
+    const { world, isInput } = await whenReady(page, target, async (world) => ({
+      world,
+      isInput: await page.ask(world, "isFileInput", target, isDrop ? 0 : uploads.length),
+    }));
     await about(target, async () => {
       if (!isDrop && !isInput) return throughChooser(page, world, target, uploads);
       if (isDrop) await aimAt(page, target, { enabled: true });

@@ -18,7 +18,10 @@ interface ActionParams {
   timeout_ms?: number;
 }
 
-type Effect = { kind: "navigation"; url: string } | { kind: "new_tab"; tab_id: number; url: string } | { kind: "download"; url: string; suggested_filename: string };
+type Effect =
+  | { kind: "navigation"; url: string }
+  | { kind: "new_tab"; tab_id: number; url: string }
+  | { kind: "download"; url: string; suggested_filename: string };
 
 /** Starts watching, and gives a function that tells what has happened since. */
 function watchEffects(page: Page): () => Promise<Effect[]> {
@@ -48,7 +51,10 @@ function watchEffects(page: Page): () => Promise<Effect[]> {
 
 async function changesSince(page: Page, before: string[], startedAtMs: number): Promise<string> {
   const { loading, network } = page.tab;
-  await page.until(() => !loading.pending && loading.reached("load") && !network.isFetchingSince(startedAtMs), SETTLE.loadMs);
+  await page.until(
+    () => !loading.pending && loading.reached("load") && !network.isFetchingSince(startedAtMs),
+    SETTLE.loadMs,
+  );
   if (loading.pending) return `(the tab is still waiting for ${loading.pending.url})`;
   await page.persist(async () => page.ask(await page.world(), "settle", SETTLE.quietMs, SETTLE.limitMs));
   const { lines } = await readPage(page, {});
@@ -74,7 +80,10 @@ export async function act(call: Call, work: (page: Page) => Promise<object>): Pr
 }
 
 /** For input, which has done its work if the tab closes in answer, as a sign-in window does. */
-export async function actOrClose(call: Call, work: (page: Page, sent: (result: object) => void) => Promise<object>): Promise<object> {
+export async function actOrClose(
+  call: Call,
+  work: (page: Page, sent: (result: object) => void) => Promise<object>,
+): Promise<object> {
   let delivered: object | undefined;
   try {
     return await act(call, (page) =>

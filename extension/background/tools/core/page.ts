@@ -4,7 +4,14 @@ import type { PageApi } from "../../../page/api.ts";
 import type { Outcome, Reason } from "../../../page/types.ts";
 import type { Call } from "../../calls/call.ts";
 import { ToolError } from "../../calls/errors.ts";
-import { CdpError, type Channel, type Command, MAX_TIMER_MS, type ParamsOf, type ResultOf } from "../../cdp/connection.ts";
+import {
+  CdpError,
+  type Channel,
+  type Command,
+  MAX_TIMER_MS,
+  type ParamsOf,
+  type ResultOf,
+} from "../../cdp/connection.ts";
 import { type DebuggedTab, debuggedTab } from "../../cdp/tab.ts";
 import { DocumentGone, ENTRY, type World } from "../../cdp/worlds.ts";
 import { refuseRestricted } from "../../sessions/scope.ts";
@@ -19,7 +26,8 @@ export type Answer<Q extends Question> = Awaited<ReturnType<PageApi[Q]>>;
 const OVERTIME_MS = 500;
 const RETRY_PAUSE_MS = 15;
 const DETACHMENT_NOTICE_MS = 300;
-const GONE = /context|navigated or closed|frame|session with given id|not find object|promise was collected|node with given id|does not belong to the document/i;
+const GONE =
+  /context|navigated or closed|frame|session with given id|not find object|promise was collected|node with given id|does not belong to the document/i;
 
 /** The page script's refusal. Its message continues a sentence that begins with the target's name. */
 export class Refused extends Error {
@@ -33,7 +41,10 @@ export class Refused extends Error {
 
 /** Whether the document went away. Input that failed is never counted, since it may have landed and must not be repeated. */
 export function isGone(thrown: unknown): boolean {
-  return thrown instanceof DocumentGone || (thrown instanceof CdpError && !thrown.command.startsWith("Input.") && GONE.test(thrown.message));
+  return (
+    thrown instanceof DocumentGone ||
+    (thrown instanceof CdpError && !thrown.command.startsWith("Input.") && GONE.test(thrown.message))
+  );
 }
 
 export class Page {
@@ -69,7 +80,13 @@ export class Page {
     const undo = [tab.failed.add(end), ...(cancel ? [tab.dialogs.attend()] : [])];
     cancel?.addEventListener("abort", () => end(cancel.reason));
     try {
-      return await Promise.race([ended, tab.ready.then(work).catch((thrown) => this.#explain(thrown))]);
+      return await Promise.race([
+        ended,
+        tab
+          .awake()
+          .then(work)
+          .catch((thrown) => this.#explain(thrown)),
+      ]);
     } finally {
       clearTimeout(timer);
       for (const step of undo) step();
@@ -82,7 +99,9 @@ export class Page {
     if (!(thrown instanceof CdpError || thrown instanceof DocumentGone)) throw thrown;
     // The cause of a detachment arrives a moment after the command that it broke, and says more.
     await sleep(DETACHMENT_NOTICE_MS);
-    const message = isGone(thrown) ? "the page changed while bsk was working on it" : `the browser refused: ${thrown.message}`;
+    const message = isGone(thrown)
+      ? "the page changed while bsk was working on it"
+      : `the browser refused: ${thrown.message}`;
     throw new ToolError("cdp_failed", message, { hint: "look at the page with `bsk snapshot` before trying again" });
   }
 
@@ -139,11 +158,19 @@ export class Page {
   }
 
   ask<Q extends Question>(world: World, question: Q, ...args: Args<Q>): Promise<Answer<Q>> {
-    return this.askWith(world, question, args.map((value) => ({ value })));
+    return this.askWith(
+      world,
+      question,
+      args.map((value) => ({ value })),
+    );
   }
 
   /** As `ask`, where an argument may be a node of the page. */
-  async askWith<Q extends Question>(world: World, question: Q, args: Protocol.Runtime.CallArgument[]): Promise<Answer<Q>> {
+  async askWith<Q extends Question>(
+    world: World,
+    question: Q,
+    args: Protocol.Runtime.CallArgument[],
+  ): Promise<Answer<Q>> {
     const { result, exceptionDetails } = await this.send(
       "Runtime.callFunctionOn",
       {
@@ -178,12 +205,19 @@ export class Page {
   }
 
   /** Lets `use` refer to nodes of the page, and then lets go of them. */
-  async withNodes<T>(world: World, backendNodeIds: number[], use: (nodes: { objectId: string }[]) => Promise<T>): Promise<T> {
+  async withNodes<T>(
+    world: World,
+    backendNodeIds: number[],
+    use: (nodes: { objectId: string }[]) => Promise<T>,
+  ): Promise<T> {
     const objectGroup = `bsk ${Math.random()}`;
-    const resolve = (backendNodeId: number) => this.send("DOM.resolveNode", { backendNodeId, executionContextId: world.id, objectGroup }, world.channel);
+    const resolve = (backendNodeId: number) =>
+      this.send("DOM.resolveNode", { backendNodeId, executionContextId: world.id, objectGroup }, world.channel);
     try {
       const settled = await Promise.allSettled(backendNodeIds.map(resolve));
-      const nodes = settled.flatMap((each) => (each.status === "fulfilled" && each.value.object.objectId ? { objectId: each.value.object.objectId } : []));
+      const nodes = settled.flatMap((each) =>
+        each.status === "fulfilled" && each.value.object.objectId ? { objectId: each.value.object.objectId } : [],
+      );
       if (!nodes.length) throw new DocumentGone();
       return await use(nodes);
     } finally {
@@ -192,7 +226,13 @@ export class Page {
   }
 }
 
-export function withTab<T>(session: Session, tabId: number, timeoutMs: number, work: (page: Page) => Promise<T>, cancel?: AbortSignal): Promise<T> {
+export function withTab<T>(
+  session: Session,
+  tabId: number,
+  timeoutMs: number,
+  work: (page: Page) => Promise<T>,
+  cancel?: AbortSignal,
+): Promise<T> {
   const page = new Page(debuggedTab(session, tabId), session, timeoutMs);
   return page.run(() => work(page), cancel);
 }

@@ -16,19 +16,31 @@ const MEANINGS: Record<Reason, [ErrorCode, boolean, string]> = {
   element_moving: ["permission_denied", true, "try again once it has stopped, or with a longer --timeout"],
   element_disabled: ["permission_denied", true, "do what the page needs to enable it, then try again"],
   element_read_only: ["permission_denied", true, "look for a picker or an Edit button that sets it"],
-  target_not_fillable: ["invalid_params", false, "name a text field, or click one and use `bsk type`; other controls take `select`, `check` or `upload`"],
+  target_not_fillable: [
+    "invalid_params",
+    false,
+    "name a text field, or click one and use `bsk type`; other controls take `select`, `check` or `upload`",
+  ],
   target_not_select: ["invalid_params", false, "click it, take a snapshot, and click the option"],
   target_not_checkable: ["invalid_params", false, "name a checkbox, radio button or switch, or use `bsk click`"],
   target_not_focusable: ["permission_denied", false, "name a field or a control, or click this one first"],
   target_is_option: ["invalid_params", false, "use `bsk select` on the <select>"],
-  value_not_accepted: ["invalid_params", false, "give a value in the form that the field expects, or enter it with `bsk type`"],
+  value_not_accepted: [
+    "invalid_params",
+    false,
+    "give a value in the form that the field expects, or enter it with `bsk type`",
+  ],
   state_not_changed: ["invalid_params", false, "take a snapshot to see what the page wants first"],
   option_not_found: ["invalid_params", true, "give one of the options' values or labels"],
   option_disabled: ["invalid_params", true, "choose another option"],
   single_select_value_count: ["invalid_params", false, "give one --value"],
   too_many_files: ["invalid_params", false, "upload the files one at a time"],
   file_drop_target_unavailable: ["invalid_params", false, "name the drop zone, or use --mode input"],
-  input_not_delivered: ["permission_denied", true, "the page kept changing under the input: take a new snapshot and try again"],
+  input_not_delivered: [
+    "permission_denied",
+    true,
+    "the page kept changing under the input: take a new snapshot and try again",
+  ],
 };
 
 export const mayPass = ({ reason }: Refused) => MEANINGS[reason][1];
@@ -42,7 +54,12 @@ export async function about<T>(subject: Target | string, work: () => Promise<T>)
   } catch (thrown) {
     if (!(thrown instanceof Refused)) throw thrown;
     const [code, , hint] = MEANINGS[thrown.reason];
-    const name = typeof subject === "string" ? subject : subject.ref === undefined ? `\`${subject.selector}\`` : refOf(subject.ref);
+    const name =
+      typeof subject === "string"
+        ? subject
+        : subject.ref === undefined
+          ? `\`${subject.selector}\``
+          : refOf(subject.ref);
     throw new ToolError(code, `${name} ${thrown.message}`, { reason: thrown.reason, hint });
   }
 }

@@ -20,26 +20,34 @@ export function optionalTarget({ ref, selector }: Target): Target | undefined {
 export function targetOf(params: Target): Target {
   const target = optionalTarget(params);
   if (target) return target;
-  throw new ToolError("invalid_params", "no element was named", { hint: "give a ref from a snapshot, or a CSS selector" });
+  throw new ToolError("invalid_params", "no element was named", {
+    hint: "give a ref from a snapshot, or a CSS selector",
+  });
 }
 
 export function used({ ref, selector }: Target = {}) {
   return { used_ref: ref?.replace("@", ""), used_selector: selector };
 }
 
-export const isAbsent = (thrown: unknown) => thrown instanceof Refused && /^(ref|selector)_not_found$/.test(thrown.reason);
+export const isAbsent = (thrown: unknown) =>
+  thrown instanceof Refused && /^(ref|selector)_not_found$/.test(thrown.reason);
 
 async function framesHolding(page: Page, target: Target): Promise<World[]> {
   const { frames, worlds } = page.tab;
   const candidates = frames.children().filter((frameId) => target.ref === undefined || worlds.has(frameId));
   const probe = async (frameId: string) => {
     const world = await page.world(frameId);
-    return page.ask(world, "exists", target).then(() => [world], (thrown) => (thrown instanceof Refused && !isAbsent(thrown) ? [world] : []));
+    return page.ask(world, "exists", target).then(
+      () => [world],
+      (thrown) => (thrown instanceof Refused && !isAbsent(thrown) ? [world] : []),
+    );
   };
   const probes = candidates.map(async (frameId) => (await attempt(probe(frameId), FRAME_LIMIT_MS)) ?? []);
   const all = Promise.all(probes).then((found) => found.flat());
   // A ref is in one frame at most, so the first to own it settles the matter.
-  return target.ref === undefined ? all : Promise.race([all, ...probes.map(async (each) => ((await each).length ? each : all))]);
+  return target.ref === undefined
+    ? all
+    : Promise.race([all, ...probes.map(async (each) => ((await each).length ? each : all))]);
 }
 
 /** Runs `work` in the main frame or, if it finds no such target there, in the one frame that has it. */
@@ -61,7 +69,11 @@ export function atOnce<T>(page: Page, target: Target, work: (world: World) => Pr
 }
 
 /** Tries `work` until the target is ready for it. `work` must refuse before it changes anything. */
-export function whenReady<T>(page: Page, target: Target, work: (world: World, attempt: number) => Promise<T>): Promise<T> {
+export function whenReady<T>(
+  page: Page,
+  target: Target,
+  work: (world: World, attempt: number) => Promise<T>,
+): Promise<T> {
   const giveUpAt = Math.min(page.deadline, performance.now() + (page.waitsToDeadline ? Infinity : DEFAULT_PATIENCE_MS));
   return about(target, async () => {
     for (let tries = 0; ; tries++) {
@@ -77,13 +89,21 @@ export function whenReady<T>(page: Page, target: Target, work: (world: World, at
 }
 
 /** Asks the parent frame a question about the <iframe> that holds `world`. */
-export async function askParent<Q extends Question>(page: Page, world: World, question: Q, ...args: unknown[]): Promise<[World, Answer<Q>]> {
+export async function askParent<Q extends Question>(
+  page: Page,
+  world: World,
+  question: Q,
+  ...args: unknown[]
+): Promise<[World, Answer<Q>]> {
   const parentId = page.tab.frames.parentOf(world.frameId);
   if (!parentId) throw new DocumentGone();
   const parent = await page.world(parentId);
   const { backendNodeId } = await page.send("DOM.getFrameOwner", { frameId: world.frameId }, parent.channel);
   const values = args.map((value) => ({ value }));
-  return [parent, await page.withNodes(parent, [backendNodeId], (owner) => page.askWith(parent, question, [...owner, ...values]))];
+  return [
+    parent,
+    await page.withNodes(parent, [backendNodeId], (owner) => page.askWith(parent, question, [...owner, ...values])),
+  ];
 }
 
 export const isMain = (page: Page, world: World) => world.frameId === page.tab.frames.mainId;
@@ -103,7 +123,13 @@ export async function boundsInViewport(page: Page, world: World, target: Target,
 /** The world of an <iframe> that the last reading of `parent` met. */
 export async function childWorld(page: Page, parent: World, index: number): Promise<World> {
   const { channel, uniqueId } = parent;
-  const { objectId } = (await page.send("Runtime.evaluate", { expression: `${ENTRY}.frameAt(${index})`, uniqueContextId: uniqueId }, channel)).result;
+  const { objectId } = (
+    await page.send(
+      "Runtime.evaluate",
+      { expression: `${ENTRY}.frameAt(${index})`, uniqueContextId: uniqueId },
+      channel,
+    )
+  ).result;
   if (!objectId) throw new DocumentGone();
   const { frameId } = (await page.send("DOM.describeNode", { objectId }, channel)).node;
   page.tab.connection.post("Runtime.releaseObject", { objectId }, channel);

@@ -24,12 +24,19 @@ export async function findMarks(page: Page, wholePage: boolean): Promise<Mark[]>
     return refs.map((ref, at) => ({ ref, ...enclose(points.slice(at * CORNERS, (at + 1) * CORNERS)) }));
   };
   const children = frames.children().filter((frameId) => worlds.has(frameId));
-  const found = await Promise.all([inFrame(frames.mainId), ...children.map((frameId) => attempt(inFrame(frameId), FRAME_LIMIT_MS))]);
+  const found = await Promise.all([
+    inFrame(frames.mainId),
+    ...children.map((frameId) => attempt(inFrame(frameId), FRAME_LIMIT_MS)),
+  ]);
   return found.flatMap((marks) => marks ?? []);
 }
 
 /** `area` is the part of the viewport's plane that the picture shows. */
-export async function drawMarks(png: Uint8Array<ArrayBuffer>, marks: Mark[], area: Point & { width: number }): Promise<Uint8Array<ArrayBuffer>> {
+export async function drawMarks(
+  png: Uint8Array<ArrayBuffer>,
+  marks: Mark[],
+  area: Point & { width: number },
+): Promise<Uint8Array<ArrayBuffer>> {
   const picture = await createImageBitmap(new Blob([png]));
   const canvas = new OffscreenCanvas(picture.width, picture.height);
   const pen = canvas.getContext("2d") as OffscreenCanvasRenderingContext2D;
@@ -37,7 +44,12 @@ export async function drawMarks(png: Uint8Array<ArrayBuffer>, marks: Mark[], are
   pen.scale(picture.width / area.width, picture.width / area.width);
   pen.translate(-area.x, -area.y);
   picture.close();
-  Object.assign(pen, { strokeStyle: INK, lineWidth: 2, font: `bold ${LABEL.fontPx}px sans-serif`, textBaseline: "middle" });
+  Object.assign(pen, {
+    strokeStyle: INK,
+    lineWidth: 2,
+    font: `bold ${LABEL.fontPx}px sans-serif`,
+    textBaseline: "middle",
+  });
   for (const { x, y, width, height } of marks) pen.strokeRect(x, y, width, height);
   for (const { ref, x, y } of marks) {
     const top = Math.max(area.y, y - LABEL.heightPx);

@@ -38,12 +38,16 @@ function gapChanges(before: string[], after: string[]): string[] {
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;
   while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const marked = (mark: string, lines: string[]) => lines.slice(head, lines.length - tail).map((line) => `${mark} ${line}`);
+  const marked = (mark: string, lines: string[]) =>
+    lines.slice(head, lines.length - tail).map((line) => `${mark} ${line}`);
   return [...marked("-", before), ...marked("+", after)];
 }
 
 export function diffLines(indentedBefore: string[], indentedAfter: string[]): string[] {
-  const [before, after] = [indentedBefore.map((line) => line.trimStart()), indentedAfter.map((line) => line.trimStart())];
+  const [before, after] = [
+    indentedBefore.map((line) => line.trimStart()),
+    indentedAfter.map((line) => line.trimStart()),
+  ];
   const ends = [...anchorsOf(before, after), { before: before.length, after: after.length }];
   return ends.flatMap((end, at) => {
     const start = ends[at - 1] ?? { before: -1, after: -1 };
@@ -57,7 +61,9 @@ export function diffText(before: string[], after: string[]): string {
   let changes = diffLines(before, after);
   const removed = changes.filter((line) => line.startsWith("-")).length;
   // What has gone cannot be acted on, so after a change of page only its size is worth the tokens.
-  if (removed > MAX_REMOVED_LINES) changes = [`- (${removed} lines)`, ...changes.filter((line) => line.startsWith("+"))];
-  const cut = changes.length > MAX_DIFF_LINES ? [`… ${changes.length - MAX_DIFF_LINES} more changes; take a snapshot`] : [];
+  if (removed > MAX_REMOVED_LINES)
+    changes = [`- (${removed} lines)`, ...changes.filter((line) => line.startsWith("+"))];
+  const cut =
+    changes.length > MAX_DIFF_LINES ? [`… ${changes.length - MAX_DIFF_LINES} more changes; take a snapshot`] : [];
   return [...changes.slice(0, MAX_DIFF_LINES), ...cut].join("\n") || "(no change)";
 }

@@ -33,7 +33,8 @@ export async function probeHover(page: Page): Promise<Surface[]> {
     await moveTo(page, point);
     await page.ask(world, "settle", REVEAL.quietMs, REVEAL.limitMs);
     const revealed = (await controlsOf(page)).filter((each) => !known.has(each.ref) && each.name);
-    if (revealed.length) surfaces.push({ ref, point: { x: point.x, y: point.y }, items: revealed.map(({ name }) => name) });
+    if (revealed.length)
+      surfaces.push({ ref, point: { x: point.x, y: point.y }, items: revealed.map(({ name }) => name) });
     await moveTo(page, AWAY);
     await page.ask(world, "settle", REVEAL.quietMs, REVEAL.limitMs);
   }
@@ -43,6 +44,8 @@ export async function probeHover(page: Page): Promise<Surface[]> {
 export function withHoverItems(lines: string[], surfaces: Surface[]): string[] {
   return lines.map((line) => {
     const items = surfaces.find(({ ref }) => line.trimStart().startsWith(`${ref} `))?.items;
-    return items ? `${line} [hover first: ${[...items.slice(0, MAX_ITEMS), ...(items.length > MAX_ITEMS ? ["…"] : [])].join(" | ")}]` : line;
+    return items
+      ? `${line} [hover first: ${[...items.slice(0, MAX_ITEMS), ...(items.length > MAX_ITEMS ? ["…"] : [])].join(" | ")}]`
+      : line;
   });
 }

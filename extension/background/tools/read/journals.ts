@@ -61,14 +61,19 @@ function timingOf({ startedAt, endedAt, response }: Exchange) {
 
 /** The browser drops bodies as its buffer fills, and when the page is left. */
 async function bodyOf(page: Page, { requestId, channel, isRedirect, response }: Exchange): Promise<string | undefined> {
-  const answer = isRedirect ? undefined : await attempt(page.send("Network.getResponseBody", { requestId }, channel), BODY_LIMIT_MS);
+  const answer = isRedirect
+    ? undefined
+    : await attempt(page.send("Network.getResponseBody", { requestId }, channel), BODY_LIMIT_MS);
   if (!answer?.base64Encoded) return answer?.body;
   return `(${Uint8Array.fromBase64(answer.body).length} bytes of ${response?.mimeType})`;
 }
 
 async function detailOf(page: Page, sequence: number, asked = DEFAULT_BODY_CHARS) {
   const exchange = page.tab.network.journal.find(sequence);
-  if (!exchange) throw new ToolError("not_found", `there is no request #${sequence}`, { hint: "list the latest with `bsk network`" });
+  if (!exchange)
+    throw new ToolError("not_found", `there is no request #${sequence}`, {
+      hint: "list the latest with `bsk network`",
+    });
   const most = Math.min(asked, MAX_BODY_CHARS);
   const { request, response } = exchange;
   const body = await bodyOf(page, exchange);
@@ -89,5 +94,8 @@ export const network: Handler<"tool.network"> = (call) =>
     const { since, limit = DEFAULT_LIMIT, max_text_chars, detail } = call.params;
     if (detail !== undefined) return { detail: await detailOf(page, detail, max_text_chars) };
     const { entries, ...rest } = page.tab.network.journal.read(since, limit);
-    return { entries: entries.map((each) => ({ sequence: each.sequence, ...summaryOf(each, textLimit(max_text_chars)) })), ...rest };
+    return {
+      entries: entries.map((each) => ({ sequence: each.sequence, ...summaryOf(each, textLimit(max_text_chars)) })),
+      ...rest,
+    };
   });

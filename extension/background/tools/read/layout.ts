@@ -50,6 +50,10 @@ export function cursorFor(tab: DebuggedTab, reading: Reading, line: number): str
 export function resume(tab: DebuggedTab, cursor: string): { reading: Reading; start: number } {
   const [, id, line] = /^c(\w+)\.(\d+)$/.exec(cursor) ?? [];
   const known = remainders.get(tab);
-  if (known && known.id === id && Number(line) < known.reading.lines.length) return { reading: known.reading, start: Number(line) };
-  throw new ToolError("not_found", "the cursor is not from this tab's latest cut snapshot", { reason: "cursor_not_found", hint: "take a new snapshot" });
+  if (known && known.id === id && Number(line) < known.reading.lines.length)
+    return { reading: known.reading, start: Number(line) };
+  throw new ToolError("not_found", "the cursor is not from this tab's latest cut snapshot", {
+    reason: "cursor_not_found",
+    hint: "take a new snapshot",
+  });
 }

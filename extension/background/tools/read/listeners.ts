@@ -2,7 +2,15 @@
 import type { World } from "../../cdp/worlds.ts";
 import { isGone, type Page } from "../core/page.ts";
 
-const POINTER_EVENTS = new Set(["click", "dblclick", "mousedown", "mouseup", "pointerdown", "pointerup", "contextmenu"]);
+const POINTER_EVENTS = new Set([
+  "click",
+  "dblclick",
+  "mousedown",
+  "mouseup",
+  "pointerdown",
+  "pointerup",
+  "contextmenu",
+]);
 /** A framework's root listens for every kind of event, on behalf of what is inside it. */
 const MAX_OWN_LISTENERS = 24;
 /** Each node costs a round trip. Later snapshots take up the rest. */
@@ -13,12 +21,26 @@ const documents = new WeakMap<World, string | undefined>();
 export async function reportListeners(page: Page, world: World): Promise<void> {
   const { channel, uniqueId, listening } = world;
   if (!documents.has(world)) {
-    const { result } = await page.send("Runtime.evaluate", { expression: "document", uniqueContextId: uniqueId }, channel);
+    const { result } = await page.send(
+      "Runtime.evaluate",
+      { expression: "document", uniqueContextId: uniqueId },
+      channel,
+    );
     documents.set(world, result.objectId);
   }
-  const { listeners } = await page.send("DOMDebugger.getEventListeners", { objectId: documents.get(world) ?? "", depth: -1, pierce: true }, channel);
+  const { listeners } = await page.send(
+    "DOMDebugger.getEventListeners",
+    { objectId: documents.get(world) ?? "", depth: -1, pierce: true },
+    channel,
+  );
   const fresh = [...Map.groupBy(listeners, ({ backendNodeId = 0 }) => backendNodeId)]
-    .filter(([node, own]) => node && !listening.has(node) && own.length <= MAX_OWN_LISTENERS && own.some(({ type }) => POINTER_EVENTS.has(type)))
+    .filter(
+      ([node, own]) =>
+        node &&
+        !listening.has(node) &&
+        own.length <= MAX_OWN_LISTENERS &&
+        own.some(({ type }) => POINTER_EVENTS.has(type)),
+    )
     .map(([node]) => node)
     .slice(0, MAX_NEW_NODES);
   if (!fresh.length) return;

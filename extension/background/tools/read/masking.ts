@@ -1,6 +1,7 @@
 // Keeps credentials out of what `network` prints. It goes by the names of headers and fields.
 const MASK = "•••";
-const SECRET_NAME = /auth(?!or(?:s|ity)?$|or[_-]|or[A-Z])|cookie|passw|passphrase|^pass$|pwd|secret|token|api[-_]?key|access[-_]?key|private[-_]?key|credential|session|signature|csrf|xsrf|jwt|^(?:key|sig|sid|otp|pin|cvv|cvc)$/i;
+const SECRET_NAME =
+  /auth(?!or(?:s|ity)?$|or[_-]|or[A-Z])|cookie|passw|passphrase|^pass$|pwd|secret|token|api[-_]?key|access[-_]?key|private[-_]?key|credential|session|signature|csrf|xsrf|jwt|^(?:key|sig|sid|otp|pin|cvv|cvc)$/i;
 
 const isSecret = (name: string) => SECRET_NAME.test(name);
 
@@ -8,7 +9,8 @@ const QUERY_FIELD = /(^|[?&#;])([^=&#?;\s]{1,100})=([^&#\s]*)/g;
 const JSON_FIELD = /"([^"\\]{1,100})"(\s*:\s*)("(?:[^"\\]|\\.)*(?:"|$)|-?\d+)/g;
 const MULTIPART_FIELD = /(; name="([^"]{1,100})"\r\n\r\n)[^\r]*/g;
 
-const maskQuery = (text: string) => text.replace(QUERY_FIELD, (whole, lead, name) => (isSecret(name) ? `${lead}${name}=${MASK}` : whole));
+const maskQuery = (text: string) =>
+  text.replace(QUERY_FIELD, (whole, lead, name) => (isSecret(name) ? `${lead}${name}=${MASK}` : whole));
 
 export function maskUrl(url: string): string {
   return maskQuery(url.replace(/^(\w+:\/\/)[^/@]*@/, `$1${MASK}@`));
@@ -16,7 +18,9 @@ export function maskUrl(url: string): string {
 
 export function maskHeaders(headers: Record<string, string> = {}): Record<string, string> {
   const isAbout = (name: string) => /^(access-control-|www-authenticate$)/i.test(name);
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, isSecret(name) && !isAbout(name) ? MASK : maskUrl(value)]));
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name, isSecret(name) && !isAbout(name) ? MASK : maskUrl(value)]),
+  );
 }
 
 export function maskBody(body: string): string {

@@ -26,34 +26,55 @@ async function clipOf(page: Page, area: Rect) {
   const view = await viewOf(page);
   const [width, height] = [area.width * view.pixelRatio, area.height * view.pixelRatio];
   if (width * height > MAX_PIXELS || Math.max(width, height) > MAX_SIDE_PX) {
-    throw new ToolError("invalid_params", `a picture of ${Math.round(width)}x${Math.round(height)} pixels is too large`, {
-      reason: "screenshot_too_large",
-      hint: "scroll and take the viewport, or use `bsk pdf`",
-    });
+    throw new ToolError(
+      "invalid_params",
+      `a picture of ${Math.round(width)}x${Math.round(height)} pixels is too large`,
+      {
+        reason: "screenshot_too_large",
+        hint: "scroll and take the viewport, or use `bsk pdf`",
+      },
+    );
   }
-  const captureBeyondViewport = area.x < 0 || area.y < 0 || area.x + area.width > view.width || area.y + area.height > view.height;
+  const captureBeyondViewport =
+    area.x < 0 || area.y < 0 || area.x + area.width > view.width || area.y + area.height > view.height;
   // The clip is in the browser's pixels, which differ from the page's when the person has zoomed.
   const { zoom = 1 } = (await page.send("Page.getLayoutMetrics")).cssVisualViewport;
-  const clip = { x: (view.x + area.x) * zoom, y: (view.y + area.y) * zoom, width: area.width * zoom, height: area.height * zoom, scale: 1 };
+  const clip = {
+    x: (view.x + area.x) * zoom,
+    y: (view.y + area.y) * zoom,
+    width: area.width * zoom,
+    height: area.height * zoom,
+    scale: 1,
+  };
   return { clip, captureBeyondViewport };
 }
 
 async function capture(page: Page, area: Rect | undefined, annotate: boolean | undefined): Promise<string> {
   const marks = annotate && (await findMarks(page, area !== undefined));
   const options = { format: "png" as const, optimizeForSpeed: true, ...(area && (await clipOf(page, area))) };
-  const { data } = await withoutMarking(page.tab.id, () => page.send("Page.captureScreenshot", options)).catch((thrown) => {
-    if (!(thrown instanceof CdpError)) throw thrown;
-    throw new ToolError("cdp_failed", `the browser took no picture: ${thrown.message}`, { reason: "screenshot_capture_failed", hint: "try again once the page has loaded" });
-  });
+  const { data } = await withoutMarking(page.tab.id, () => page.send("Page.captureScreenshot", options)).catch(
+    (thrown) => {
+      if (!(thrown instanceof CdpError)) throw thrown;
+      throw new ToolError("cdp_failed", `the browser took no picture: ${thrown.message}`, {
+        reason: "screenshot_capture_failed",
+        hint: "try again once the page has loaded",
+      });
+    },
+  );
   page.requireAllowed();
   if (!marks) return data;
-  return (await drawMarks(Uint8Array.fromBase64(data), marks, area ?? { x: 0, y: 0, width: (await viewOf(page)).outerWidth })).toBase64();
+  return (
+    await drawMarks(Uint8Array.fromBase64(data), marks, area ?? { x: 0, y: 0, width: (await viewOf(page)).outerWidth })
+  ).toBase64();
 }
 
 export const screenshot: Handler<"tool.screenshot"> = (call) =>
   onPage(call, async (page) => {
     const { ref, annotate } = call.params;
-    const area = ref === undefined ? undefined : await atOnce(page, { ref }, (world) => boundsInViewport(page, world, { ref }, true));
+    const area =
+      ref === undefined
+        ? undefined
+        : await atOnce(page, { ref }, (world) => boundsInViewport(page, world, { ref }, true));
     const image = await capture(page, area, annotate);
     return { ...sizeOf(image), image_base64: image };
   });
@@ -61,7 +82,11 @@ export const screenshot: Handler<"tool.screenshot"> = (call) =>
 export const screenshotFullPage: Handler<"tool.screenshot_full_page"> = (call) =>
   onPage(call, async (page) => {
     const [view, { cssContentSize }] = await Promise.all([viewOf(page), page.send("Page.getLayoutMetrics")]);
-    const image = await capture(page, { x: -view.x, y: -view.y, width: cssContentSize.width, height: cssContentSize.height }, call.params.annotate);
+    const image = await capture(
+      page,
+      { x: -view.x, y: -view.y, width: cssContentSize.width, height: cssContentSize.height },
+      call.params.annotate,
+    );
     const { id, size } = await stage(page.session, [Uint8Array.fromBase64(image)]);
     return { ...sizeOf(image), capture_id: id, byte_size: size };
   });

@@ -42,7 +42,10 @@ async function readFrame(page: Page, world: World, options: ReadOptions): Promis
     const child = children[index];
     const inner = child && (await attempt(readFrame(page, child, { ...options, within: undefined }), limitMs));
     const indent = "  ".repeat(slot.depth);
-    parts.push(own.slice(taken, slot.line + 1), (inner?.lines ?? ["  (this frame did not answer)"]).map((line) => indent + line));
+    parts.push(
+      own.slice(taken, slot.line + 1),
+      (inner?.lines ?? ["  (this frame did not answer)"]).map((line) => indent + line),
+    );
     elements.push((inner?.elements ?? []).map((each) => ({ ...each, visible: each.visible && slot.visible })));
     taken = slot.line + 1;
   }
@@ -64,7 +67,11 @@ export function readPage(page: Page, options: ReadOptions): Promise<Reading> {
 }
 
 /** Keeps these lines for the next --diff with the same options, and gives those of the reading before. */
-export function rememberReading({ tab }: Page, { interactive, viewport, within }: ReadOptions, lines: string[]): string[] | undefined {
+export function rememberReading(
+  { tab }: Page,
+  { interactive, viewport, within }: ReadOptions,
+  lines: string[],
+): string[] | undefined {
   const readings = lastReadings.get(tab) ?? new Map<string, string[]>();
   const key = JSON.stringify([Boolean(interactive), Boolean(viewport), within]);
   const earlier = readings.get(key);
@@ -79,7 +86,10 @@ async function textOfFrame(page: Page, world: World, target?: Target): Promise<s
   const parts = await page.ask(world, "visibleText", target);
   const readChild = async (index: number) => textOfFrame(page, await childWorld(page, world, index));
   const inner = await Promise.all(parts.slice(1).map((_, index) => attempt(readChild(index), FRAME_LIMIT_MS)));
-  return parts.flatMap((part, index) => [part, inner[index]]).filter(Boolean).join("\n");
+  return parts
+    .flatMap((part, index) => [part, inner[index]])
+    .filter(Boolean)
+    .join("\n");
 }
 
 export function readText(page: Page, target?: Target): Promise<string> {

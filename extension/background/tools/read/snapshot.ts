@@ -22,7 +22,11 @@ function present(page: Page, reading: Reading, start: number, params: SnapshotPa
   const end = endWithin(lines, start, params.max_tokens);
   const shown = lines.slice(start, end);
   const cursor = end < lines.length ? cursorFor(page.tab, reading, end) : undefined;
-  const notice = cursor ? [`… cut: ${lines.length - end} more lines. Go on with --cursor ${cursor}, or narrow with --interactive or --selector`] : [];
+  const notice = cursor
+    ? [
+        `… cut: ${lines.length - end} more lines. Go on with --cursor ${cursor}, or narrow with --interactive or --selector`,
+      ]
+    : [];
   const refs = new Set(shown.flatMap((line) => REF_AT_START.exec(line)?.[1] ?? []));
   return {
     text: [...header, ...shown, ...notice, ...(header.length ? footerOf(reading) : [])].join("\n"),
@@ -49,7 +53,10 @@ async function takeSnapshot(page: Page, params: SnapshotParams, surfaces: Surfac
     const changes = diffLines(withinDepth(earlier, params.max_depth), withinDepth(reading.lines, params.max_depth));
     return present(page, { ...reading, lines: changes.length ? changes : ["(no change)"] }, 0, params, []);
   }
-  const lines = withinDepth(surfaces.length ? withHoverItems(reading.lines, surfaces) : reading.lines, params.max_depth);
+  const lines = withinDepth(
+    surfaces.length ? withHoverItems(reading.lines, surfaces) : reading.lines,
+    params.max_depth,
+  );
   const result = present(page, { ...reading, lines }, 0, params, headerOf(reading));
   return { ...result, truncated: result.truncated || lines.length < reading.lines.length };
 }
@@ -61,7 +68,13 @@ export const observe: Handler<"tool.observe"> = (call) =>
     const { probe_hover, debug_surfaces, cursor } = call.params;
     const performed = probe_hover === true && cursor === undefined;
     const surfaces = performed ? await probeHover(page) : [];
-    const probes = surfaces.map(({ ref, point, items }) => ({ trigger_action: "hover", trigger_ref: ref, trigger_backend_node_id: 0, trigger_point: point, sub_items: items }));
+    const probes = surfaces.map(({ ref, point, items }) => ({
+      trigger_action: "hover",
+      trigger_ref: ref,
+      trigger_backend_node_id: 0,
+      trigger_point: point,
+      sub_items: items,
+    }));
     return {
       ...(await takeSnapshot(page, call.params, surfaces)),
       hover_probe: performed ? { performed, revealed_content: surfaces.length > 0 } : undefined,
@@ -76,9 +89,14 @@ export const find: Handler<"tool.find"> = (call) =>
     const wanted = folded(call.params.text);
     if (!wanted) throw new ToolError("invalid_params", "there is no text to find", { hint: "give some text" });
     const escaped = JSON.stringify(wanted).slice(1, -1);
-    const matches = (await readPage(page, {})).lines.filter((line) => line.toLowerCase().includes(escaped) || line.toLowerCase().includes(wanted));
+    const matches = (await readPage(page, {})).lines.filter(
+      (line) => line.toLowerCase().includes(escaped) || line.toLowerCase().includes(wanted),
+    );
     const more = matches.length > MAX_MATCHES ? [`… ${matches.length - MAX_MATCHES} more lines match`] : [];
-    return { text: [...matches.slice(0, MAX_MATCHES).map((line) => line.trimStart()), ...more].join("\n"), matches: matches.length };
+    return {
+      text: [...matches.slice(0, MAX_MATCHES).map((line) => line.trimStart()), ...more].join("\n"),
+      matches: matches.length,
+    };
   });
 
 export const text: Handler<"tool.text"> = (call) =>

@@ -19,9 +19,13 @@ async function poll(page: Page, everyMs: number, holds: () => Promise<boolean>) 
   const startedAt = performance.now();
   for (;;) {
     // A tab that is navigating answers nothing, and the wait must still end on time.
-    const look = page.persist(holds).then((held) => ({ held }), (thrown: unknown) => ({ thrown }));
+    const look = page.persist(holds).then(
+      (held) => ({ held }),
+      (thrown: unknown) => ({ thrown }),
+    );
     const outcome = await attempt(look, page.remainingMs + LAST_LOOK_MS);
-    if (outcome && "thrown" in outcome && (page.remainingMs || outcome.thrown instanceof ToolError)) throw outcome.thrown;
+    if (outcome && "thrown" in outcome && (page.remainingMs || outcome.thrown instanceof ToolError))
+      throw outcome.thrown;
     const satisfied = outcome !== undefined && "held" in outcome && outcome.held;
     if (satisfied || !page.remainingMs) return { satisfied, elapsed_ms: Math.round(performance.now() - startedAt) };
     await page.pause(everyMs);
@@ -40,18 +44,27 @@ function holdsPattern(url: string, pattern: string): boolean {
 export const wait: Handler<"tool.wait"> = (call) =>
   onPage(call, async (page) => {
     const { text, url, fn } = call.params;
-    if (![text, url, fn].some(Boolean)) throw new ToolError("invalid_params", "there is nothing to wait for", { hint: "give --text, --url or --fn" });
+    if (![text, url, fn].some(Boolean))
+      throw new ToolError("invalid_params", "there is nothing to wait for", { hint: "give --text, --url or --fn" });
     let lastError: string | undefined;
     const isTruthy = async (script: string) => {
       const expression = `(async (value) => !!(await (typeof value === "function" ? value() : value)))((${script.replace(/[;\s]+$/, "")}\n))`;
-      const { result, exceptionDetails } = await runScript(page, expression, { awaitPromise: true, returnByValue: true });
+      const { result, exceptionDetails } = await runScript(page, expression, {
+        awaitPromise: true,
+        returnByValue: true,
+      });
       // A script may well throw until the thing that it looks for is there.
       lastError = exceptionDetails && failureOf(exceptionDetails).text;
-      if (exceptionDetails?.exception?.className !== "SyntaxError" || exceptionDetails.stackTrace) return result.value === true;
-      throw new ToolError("invalid_params", `--fn does not parse: ${lastError}`, { hint: "give one expression or one function" });
+      if (exceptionDetails?.exception?.className !== "SyntaxError" || exceptionDetails.stackTrace)
+        return result.value === true;
+      throw new ToolError("invalid_params", `--fn does not parse: ${lastError}`, {
+        hint: "give one expression or one function",
+      });
     };
     const holds = async () =>
-      (!url || holdsPattern(page.tab.loading.url, url)) && (!text || folded(await readText(page)).includes(folded(text))) && (!fn || (await isTruthy(fn)));
+      (!url || holdsPattern(page.tab.loading.url, url)) &&
+      (!text || folded(await readText(page)).includes(folded(text))) &&
+      (!fn || (await isTruthy(fn)));
     return { ...(await poll(page, WAIT_POLL_MS, holds)), error_text: lastError };
   });
 
