@@ -7,7 +7,7 @@ const root = path.resolve(import.meta.dirname, "..");
 const source = path.join(root, "extension");
 const outdir = path.join(root, "build/extension");
 
-const entryPoints = ["background", "page", "offscreen"]
+const entryPoints = ["background", "page", "offscreen", "overlay", "popup", "recorder"]
   .map((name) => ({ in: path.join(source, name, "main.ts"), out: name }))
   .filter((entry) => existsSync(entry.in));
 

@@ -1,1 +1,2 @@
 export const WATCHDOG_PORT = "watchdog";
+export const PANEL_PORT = "panel";

@@ -23,8 +23,10 @@ interface Audit {
 
 /** The worker waits 2 s for the answer to a cancelled call. */
 const WIND_DOWN_MS = 1000;
+/** A longer timer fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-export async function answer(request: Request): Promise<object> {
+export async function answer(request: Request): Promise<{ id: string } & Fields> {
   const audit: Audit = {};
   try {
     const result = await perform(request, audit);
@@ -42,7 +44,7 @@ async function perform(request: Request, audit: Audit): Promise<object> {
   }
   const sessionId = String(params.session_id);
   if (method === "tool.session_stop") return stopSession(requireSession(sessionId));
-  refuseIfPaused();
+  if (method !== "tool.record_stop") refuseIfPaused();
 
   const call: Running = { rpcId: id, sessionId, method, controller: new AbortController() };
   const { signal } = call.controller;
@@ -68,7 +70,7 @@ function runCommand({ method: name, params }: Request, signal: AbortSignal, audi
     params: params as unknown as Params[Method],
     session,
     signal,
-    timeoutMs: (params.timeout_ms as number | undefined) ?? TIMEOUT_MS[method],
+    timeoutMs: Math.min((params.timeout_ms as number | undefined) ?? TIMEOUT_MS[method], LONGEST_TIMER_MS),
     async tab() {
       const tab = await resolveTab(session, method, params.tab_id as number | undefined);
       audit.tabId = tab.id;

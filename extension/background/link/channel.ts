@@ -62,8 +62,11 @@ export class Channel {
   }
 
   send(frame: object): void {
+    this.sendText(JSON.stringify(frame));
+  }
+
+  sendText(text: string): void {
     if (this.#socket.readyState !== WebSocket.OPEN) return;
-    const text = JSON.stringify(frame);
     this.pulse.sent(text.length);
     this.#socket.send(this.#records ? this.#records.seal(text) : text);
   }

@@ -1,6 +1,6 @@
 // Keeps one link to the gateway for as long as the service worker lives.
 import { gatewayUrl } from "../../shared/address.ts";
-import type { LinkStatus } from "../../shared/link_status.ts";
+import type { LinkStatus, Problem } from "../../shared/link_status.ts";
 import { messageOf } from "../calls/errors.ts";
 import { Hook } from "../hook.ts";
 import { allSessions, findSession } from "../sessions/session.ts";
@@ -18,14 +18,16 @@ const AFTER_LOSS_MS = 50;
 const RETRY_MS = 500;
 const FIRST_REFUSAL_MS = 1000;
 const LONGEST_REFUSAL_MS = 20_000;
+/** The gateway shuts out an address that keeps presenting a bad secret, and its other users with it. */
+const BAD_SECRET_MS = 60_000;
+const BAD_SECRET: Problem[] = ["bad_token", "token_needed", "key_withdrawn"];
 const PROBE_LIMIT_MS = 1500;
 const UNPROBED_ATTEMPT_MS = 30_000;
 
 export const linkChanged = new Hook();
 export let linkStatus: LinkStatus = { state: "connecting" };
 
-let restart = Promise.withResolvers<void>();
-let currentChannel: Channel | undefined;
+let attempt = new AbortController();
 let refusalWaitMs = FIRST_REFUSAL_MS;
 let lastAttemptAtMs = 0;
 
@@ -33,8 +35,7 @@ let lastAttemptAtMs = 0;
 export function reconnect(): void {
   refusalWaitMs = FIRST_REFUSAL_MS;
   lastAttemptAtMs = 0;
-  currentChannel?.close();
-  restart.resolve();
+  attempt.abort();
   setStatus({ state: "connecting" });
 }
 
@@ -42,20 +43,26 @@ export async function keepLinked(): Promise<never> {
   settingsChanged.add(reconnect);
   await beginGrace();
   for (;;) {
-    restart = Promise.withResolvers();
-    const waitMs = await runOneLink().then(() => AFTER_LOSS_MS, noteFailure);
-    await Promise.race([sleep(waitMs), restart.promise]);
+    attempt = new AbortController();
+    const { signal } = attempt;
+    const restarted = new Promise((resolve) => signal.addEventListener("abort", resolve));
+    const waitMs = await runOneLink(signal).then(
+      () => AFTER_LOSS_MS,
+      (thrown) => (signal.aborted ? 0 : noteFailure(thrown)),
+    );
+    await Promise.race([sleep(waitMs), restarted]);
   }
 }
 
-async function runOneLink(): Promise<void> {
+async function runOneLink(restart: AbortSignal): Promise<void> {
   const settings = await readSettings();
   const url = gatewayUrl(settings.address);
   if (!url) throw new LinkError("bad_address", settings.address);
   await probe(url);
   const identity = await identityFor(url, settings);
+  restart.throwIfAborted();
   const channel = new Channel(url);
-  currentChannel = channel;
+  restart.addEventListener("abort", () => channel.close());
   try {
     await channel.opened();
     const held = allSessions().map(({ id }) => id);
@@ -98,6 +105,7 @@ function noteFailure(thrown: unknown): number {
   const problem = thrown instanceof LinkError ? thrown.problem : "refused";
   setStatus({ state: "failed", problem, detail: messageOf(thrown) });
   if (problem === "unreachable" || problem === "no_answer") return RETRY_MS;
+  if (BAD_SECRET.includes(problem)) return BAD_SECRET_MS;
   const waitMs = refusalWaitMs;
   refusalWaitMs = Math.min(2 * waitMs, LONGEST_REFUSAL_MS);
   return waitMs;

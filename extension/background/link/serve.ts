@@ -6,6 +6,7 @@ import { abortCalls } from "../calls/running.ts";
 import type { Channel } from "./channel.ts";
 import { routeEventsTo } from "./events.ts";
 import { TICK_MS } from "./pulse.ts";
+import { responseText } from "./response.ts";
 
 const HEARTBEAT_MS = 20_000;
 const PING_ID = "ping";
@@ -14,7 +15,9 @@ export async function serve(channel: Channel, answersPings: boolean): Promise<vo
   routeEventsTo((frame) => channel.send(frame));
   channel.listen(({ id, method, params }) => {
     if (typeof id === "string" && typeof method === "string")
-      void answer({ id, method, params: isFields(params) ? params : {} }).then((response) => channel.send(response));
+      void answer({ id, method, params: isFields(params) ? params : {} }).then((response) =>
+        channel.sendText(responseText(response)),
+      );
     else if (id === PING_ID) channel.pulse.heardPong();
   });
   const timers = [setInterval(() => channel.send({ event: "system.heartbeat", payload: {} }), HEARTBEAT_MS)];

@@ -4,6 +4,7 @@ import { DEFAULT_PORT } from "../../shared/address.ts";
 import { type Fields, isFields } from "../../shared/json.ts";
 import { Hook } from "../hook.ts";
 import { LinkError } from "./link_error.ts";
+import { policy, policyChanged, policyLoaded } from "./policy.ts";
 
 export interface Settings {
   address: string;
@@ -26,8 +27,10 @@ export const settingsChanged = new Hook();
 
 export async function readSettings(): Promise<Settings> {
   const { local, session } = chrome.storage;
-  const sources = await Promise.all([saved(local), readConfigFile(), saved(session), readPolicy()]);
-  return Object.assign({ ...DEFAULTS }, ...sources.map(settingsIn));
+  const [once, file, lately] = await Promise.all([saved(local), readConfigFile(), saved(session)]);
+  // Whoever launched a browser is waiting for it, and controls its copy of the extension anyway.
+  if (!file) await policyLoaded;
+  return Object.assign({ ...DEFAULTS }, ...[once, file ?? {}, lately, policy].map(settingsIn));
 }
 
 export async function saveSettings(changes: Partial<Settings>): Promise<void> {
@@ -38,18 +41,14 @@ export async function saveSettings(changes: Partial<Settings>): Promise<void> {
   await settingsChanged.run();
 }
 
-export function readPolicy(): Promise<Fields> {
-  return chrome.storage.managed.get().catch(() => ({}));
-}
-
 async function saved(area: chrome.storage.StorageArea): Promise<Fields> {
   const { settings } = await area.get("settings");
   return isFields(settings) ? settings : {};
 }
 
-async function readConfigFile(): Promise<Fields> {
+async function readConfigFile(): Promise<Fields | undefined> {
   const response = await fetch("/config.json", { cache: "no-store" }).catch(() => undefined);
-  if (!response) return {};
+  if (!response) return undefined;
   const config: unknown = await response.json().catch(() => undefined);
   if (!isFields(config) || config.version !== FORMAT_VERSION) throw new LinkError("bad_config");
   return config;
@@ -60,4 +59,4 @@ function settingsIn(source: Fields): Partial<Settings> {
   return Object.fromEntries(given.map((name) => [name, String(source[name]).trim()]));
 }
 
-chrome.storage.managed.onChanged.addListener(() => settingsChanged.run());
+policyChanged.add(() => settingsChanged.run());

@@ -1,8 +1,36 @@
-// The popup's switches. A switch that an administrator's policy sets cannot be changed.
+// The popup's switches. One that an administrator's policy sets cannot be changed.
+import type { Switches } from "../../shared/panel.ts";
 import { ToolError } from "../calls/errors.ts";
+import { abortCalls } from "../calls/running.ts";
+import { Hook } from "../hook.ts";
+import { policy, policyChanged } from "../link/policy.ts";
 
-export const switches = { paused: false, readAnyTab: false };
+const NAMES = ["paused", "read_any_tab"] as const;
+
+export const switches: Switches = { paused: false, read_any_tab: false };
+export const switchesChanged = new Hook();
+
+export async function loadSwitches(): Promise<void> {
+  const stored = await chrome.storage.local.get([...NAMES]);
+  for (const name of NAMES) switches[name] = (policy[name] ?? stored[name]) === true;
+  if (switches.paused) abortCalls(() => true, pausedError());
+  await switchesChanged.run();
+}
+
+export async function setSwitch(name: keyof Switches, isOn: boolean): Promise<void> {
+  await chrome.storage.local.set({ [name]: isOn });
+  await loadSwitches();
+}
 
 export function refuseIfPaused(): void {
-  if (switches.paused) throw new ToolError("permission_denied", "the person has paused all agents in this browser");
+  if (switches.paused) throw pausedError();
 }
+
+function pausedError(): ToolError {
+  return new ToolError("permission_denied", "the person has paused all agents in this browser", {
+    reason: "paused",
+    hint: "ask them to turn off the pause in the extension's popup",
+  });
+}
+
+policyChanged.add(loadSwitches);

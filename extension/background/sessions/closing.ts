@@ -9,6 +9,8 @@ export async function closeTab(tabId: number): Promise<boolean> {
       void attempt(chrome.debugger.sendCommand(source, "Page.handleJavaScriptDialog", { accept: true }));
   };
   chrome.debugger.onEvent.addListener(leave);
+  // A group that closes with its window would stay among the person's saved groups.
+  await attempt(chrome.tabs.ungroup(tabId));
   await attempt(chrome.tabs.remove(tabId), CLOSE_LIMIT_MS);
   chrome.debugger.onEvent.removeListener(leave);
   return !(await attempt(chrome.tabs.get(tabId)));

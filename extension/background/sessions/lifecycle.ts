@@ -2,6 +2,7 @@
 import { messageOf, ToolError } from "../calls/errors.ts";
 import { abortCalls } from "../calls/running.ts";
 import { emit } from "../link/events.ts";
+import { switches, switchesChanged } from "../person/switches.ts";
 import { closeTab } from "./closing.ts";
 import { reopenLentTab, returnTab } from "./loans.ts";
 import {
@@ -13,6 +14,7 @@ import {
   removeSession,
   type Session,
   save,
+  sessionDismissed,
   sessionEnded,
   sessionOfTab,
   sessionOfWindow,
@@ -90,12 +92,13 @@ export async function endSession(session: Session): Promise<void> {
 }
 
 /** Ends a session at the person's wish, and tells the gateway. */
-export function dismissSession(session: Session): Promise<void> {
+export async function dismissSession(session: Session): Promise<void> {
+  await sessionDismissed.run(session);
   emit("session.window_closed", { session_id: session.id, reason: "user_closed_window" });
-  return endSession(session);
+  await endSession(session);
 }
 
-export async function releaseReadTabs(session: Session): Promise<void> {
+async function releaseReadTabs(session: Session): Promise<void> {
   const isInUse = (tabId: number) => sessionOfTab(tabId) || allSessions().some((s) => s.readTabIds.includes(tabId));
   const idle = session.readTabIds.splice(0).filter((tabId) => !isInUse(tabId));
   save(session);
@@ -120,6 +123,8 @@ async function returnLoans(session: Session): Promise<StopResult> {
   }
   return result;
 }
+
+switchesChanged.add(() => switches.read_any_tab || Promise.all(allSessions().map(releaseReadTabs)));
 
 chrome.tabs.onRemoved.addListener(async (tabId, { isWindowClosing }) => {
   await sessionsRestored;

@@ -34,6 +34,8 @@ const KEY_PREFIX = "session:";
 const sessions = new Map<string, Session>();
 const unsaved = new Set<Session>();
 
+/** The person is ending the session, and the gateway does not know yet. */
+export const sessionDismissed = new Hook<[Session]>();
 export const sessionEnded = new Hook<[Session]>();
 /** A tab was closed, returned or taken by the person, or its session is over. */
 export const tabReleased = new Hook<[tabId: number]>();

@@ -1,0 +1,65 @@
+// The questions that await the person. Each lasts no longer than the call that asked it.
+import { MAX_NOTE_CHARS, type PersonRequest, type Reply } from "../../shared/requests.ts";
+import { words } from "../../shared/words.ts";
+import type { Call } from "../calls/call.ts";
+import { type Session, sessionsChanged } from "../sessions/session.ts";
+import { attempt } from "../waiting.ts";
+import { IS_ATTENDED } from "./presence.ts";
+
+export type Answer = "agreed" | "refused" | "timed_out" | "completed";
+
+export interface Question {
+  readonly request: PersonRequest;
+  readonly session: Session;
+  readonly tabId: number;
+  readonly answer: Promise<Answer>;
+  /** The window in which the person can answer. */
+  windowId: number;
+  settle(answer: Answer): void;
+}
+
+export const questions = new Map<string, Question>();
+
+export function ask({ session, signal, timeoutMs }: Call, tabId: number, request: PersonRequest): Question {
+  signal.throwIfAborted();
+  const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+  const timer = setTimeout(resolve, timeoutMs, "timed_out");
+  signal.addEventListener("abort", () => reject(signal.reason));
+  const answer = promise.finally(() => {
+    clearTimeout(timer);
+    questions.delete(request.id);
+    void chrome.notifications.clear(request.id);
+    void sessionsChanged.run();
+  });
+  const question = { request, session, tabId, answer, windowId: session.windowId, settle: resolve };
+  questions.set(request.id, question);
+  if (IS_ATTENDED) notify(request);
+  void sessionsChanged.run();
+  return question;
+}
+
+export function questionFrom(session: Session): Question | undefined {
+  return [...questions.values()].find((question) => question.session === session);
+}
+
+export function takeReply(reply: Reply): void {
+  const question = questions.get(reply.id);
+  if (reply.kind === "answer") question?.settle(reply.agreed ? "agreed" : "refused");
+  else if (question?.request.kind === "help") question.request.note = reply.note.slice(0, MAX_NOTE_CHARS);
+}
+
+function notify(request: PersonRequest): void {
+  const shown = chrome.notifications.create(request.id, {
+    type: "basic",
+    iconUrl: "icons/128.png",
+    title: words(`${request.kind}_heading`, request.agent),
+    message: request.kind === "help" ? request.prompt : request.title,
+    requireInteraction: true,
+  });
+  void attempt(shown);
+}
+
+chrome.notifications.onClicked.addListener((id) => {
+  const question = questions.get(id);
+  if (question) void chrome.windows.update(question.windowId, { focused: true });
+});

@@ -1,0 +1,24 @@
+// What an agent can ask of the person, and the person's answer.
+export interface LoanRequest {
+  kind: "loan";
+  id: string;
+  agent: string;
+  title: string;
+  url: string;
+}
+
+export interface HelpRequest {
+  kind: "help";
+  id: string;
+  agent: string;
+  title?: string;
+  prompt: string;
+  /** What the person has typed so far, kept here because a navigation wipes the page. */
+  note: string;
+}
+
+export type PersonRequest = LoanRequest | HelpRequest;
+
+export type Reply = { kind: "answer"; id: string; agreed: boolean } | { kind: "note"; id: string; note: string };
+
+export const MAX_NOTE_CHARS = 2000;
