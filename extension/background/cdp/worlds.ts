@@ -26,6 +26,7 @@ let source: Promise<string> | undefined;
 
 export class Worlds {
   readonly #byFrame = new Map<string, World>();
+  readonly #pageWorlds = new Map<string, string>();
   #injection: Promise<unknown> | undefined;
 
   constructor(
@@ -34,6 +35,7 @@ export class Worlds {
   ) {
     connection.on("Runtime.executionContextCreated", ({ context }, channel) => {
       const { frameId, isDefault } = (context.auxData ?? {}) as { frameId?: string; isDefault?: boolean };
+      if (frameId && isDefault) this.#pageWorlds.set(frameId, context.uniqueId);
       if (!frameId || isDefault || (context.origin !== location.origin && context.name !== FALLBACK_NAME)) return;
       // The world that came first holds the document's refs.
       if (this.#byFrame.get(frameId)?.hasScript && this.#byFrame.get(frameId)?.channel === channel) return;
@@ -43,6 +45,10 @@ export class Worlds {
     connection.on("Runtime.executionContextDestroyed", ({ executionContextUniqueId }) =>
       this.forget(({ uniqueId }) => uniqueId === executionContextUniqueId),
     );
+    connection.on(
+      "Page.frameDetached",
+      ({ frameId, reason }) => reason === "remove" && this.#pageWorlds.delete(frameId),
+    );
     connection.on("Runtime.executionContextsCleared", (_, cleared) =>
       this.forget(({ channel }) => channel === cleared),
     );
@@ -51,6 +57,11 @@ export class Worlds {
 
   forget(isGone: (world: World) => boolean): void {
     for (const [frameId, world] of this.#byFrame) if (isGone(world)) this.#byFrame.delete(frameId);
+  }
+
+  /** The unique id of the world in which the frame's own scripts run. */
+  pageWorldOf(frameId: string): string | undefined {
+    return this.#pageWorlds.get(frameId);
   }
 
   has(frameId: string): boolean {

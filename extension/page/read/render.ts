@@ -22,12 +22,12 @@ function externalHost(element: Element): string | undefined {
   return element.origin === window.origin ? undefined : element.host;
 }
 
-function optionsOf(select: HTMLSelectElement): string {
-  const labels = [...select.options]
-    .filter((option) => !option.hidden && !option.matches(":disabled"))
-    .map(({ label }) => squash(label));
-  const more = labels.length > MAX_OPTIONS ? [`… ${labels.length - MAX_OPTIONS} more`] : [];
-  return [...labels.slice(0, MAX_OPTIONS).map((label) => shorten(label, MAX_SHORT_NAME_CHARS)), ...more].join(" | ");
+function optionLines(select: HTMLSelectElement): string[] {
+  const options = [...select.options].filter((option) => !option.hidden);
+  const lineOf = (option: HTMLOptionElement) =>
+    `option ${quote(shorten(squash(option.label), MAX_SHORT_NAME_CHARS))}${option.matches(":disabled") ? " [disabled]" : ""}`;
+  const more = options.length > MAX_OPTIONS ? [`… ${options.length - MAX_OPTIONS} more options`] : [];
+  return [...options.slice(0, MAX_OPTIONS).map(lineOf), ...more];
 }
 
 const keyOf = ({ role, name }: Item) => `${role} ${name}`;
@@ -43,6 +43,7 @@ export class Renderer {
   readonly elements: ElementInfo[] = [];
   private readonly namesakes = new Map<string, number>();
   private readonly recordTexts = new Map<Element, string>();
+  private readonly headed = new Set<string>();
   private lastHeading = "";
 
   constructor(private readonly options: SnapshotOptions) {}
@@ -67,13 +68,13 @@ export class Renderer {
   private list(children: Child[], depth: number): void {
     for (const child of children) {
       if (typeof child !== "string") this.item(child, depth);
-      else if (!this.options.interactive) this.line(depth, quote(child));
+      else if (!this.options.interactive) this.line(depth, `text ${quote(child)}`);
     }
   }
 
   private item(item: Item, depth: number): void {
     const { interactive } = this.options;
-    if (item.role === "heading") this.lastHeading = item.name || squash(item.element.textContent ?? "");
+    if (item.role === "heading") this.lastHeading = item.name || squash(drawnText(item.element));
     if (CELL_ROLES.has(item.role) && !item.hasRef && !item.name && !item.children.length) return;
     if (item.hasRef || !interactive) this.describe(item, depth);
     const inner = interactive ? depth : depth + 1;
@@ -92,12 +93,20 @@ export class Renderer {
   private contextOf(item: Item): string {
     if ((this.namesakes.get(keyOf(item)) ?? 0) < 2 || !wantsContext(item)) return "";
     const record = item.element.parentElement?.closest<HTMLElement>(RECORD);
-    if (!record) return this.options.interactive ? shorten(this.lastHeading, MAX_CONTEXT_CHARS) : "";
+    if (!record) return this.options.interactive ? this.headingContext(item) : "";
     const text =
       this.recordTexts.get(record) ??
       squash(record.getAttribute("aria-label") ?? drawnText(record)).slice(0, MAX_NAME_CHARS);
     this.recordTexts.set(record, text);
     return shorten(squash(text.replace(item.name, "")), MAX_CONTEXT_CHARS);
+  }
+
+  /** A heading tells apart only the first namesake beneath it. */
+  private headingContext(item: Item): string {
+    const key = `${this.lastHeading}\n${keyOf(item)}`;
+    if (this.headed.has(key)) return "";
+    this.headed.add(key);
+    return shorten(this.lastHeading, MAX_CONTEXT_CHARS);
   }
 
   private notes(item: Item): string[] {
@@ -107,7 +116,7 @@ export class Renderer {
     const notes = [context && `ctx: ${context}`, host && `→ ${host}`, ...statesOf(element, role)];
     if (!CONTROL_ROLES.has(role)) notes.push(trueCount(element));
     if (item.scrolls?.length) notes.push(`scrolls ${item.scrolls.join(", ")}`);
-    if (element instanceof HTMLSelectElement) notes.push(`options: ${optionsOf(element)}`);
+
     return notes.filter((note): note is string => Boolean(note));
   }
 
@@ -134,12 +143,14 @@ export class Renderer {
     if (value && !spread) text += ` =${quote(shorten(squash(value), MAX_VALUE_CHARS))}`;
     this.line(depth, text);
     if (spread) this.valueLines(value, depth + 1);
+    if (element instanceof HTMLSelectElement) for (const line of optionLines(element)) this.line(depth + 1, line);
     if (ref && this.options.elements) this.elements.push(infoOf(item, ref, name, placeholder));
   }
 
   private valueLines(value: string, depth: number): void {
     const lines = value.split("\n").filter((line) => line.trim());
-    for (const line of lines.slice(0, MAX_VALUE_LINES)) this.line(depth, quote(shorten(line, MAX_LINE_CHARS)));
+    for (const line of lines.slice(0, MAX_VALUE_LINES))
+      this.line(depth, `text ${quote(shorten(line, MAX_LINE_CHARS))}`);
     if (lines.length > MAX_VALUE_LINES)
       this.line(depth, `… ${lines.length - MAX_VALUE_LINES} more lines; \`text\` prints them all`);
   }

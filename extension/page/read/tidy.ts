@@ -1,4 +1,5 @@
 // Drops from a list of siblings what would tell an agent nothing.
+import { squash } from "../dom/strings.ts";
 import { tooltipOf } from "./names.ts";
 import { CELL_ROLES, CONTROL_ROLES, NAMED_ROLES } from "./roles.ts";
 import { statesOf, trueCount } from "./states.ts";
@@ -35,7 +36,7 @@ function hoistText(item: Item): Item {
   if (item.name) return first === item.name ? { ...item, children: item.children.slice(1) } : item;
   if (!TEXT_NAMED_ROLES.has(item.role) && !(item.hasRef && !item.scrolls?.length && !CONTROL_ROLES.has(item.role)))
     return item;
-  const whole = item.children.every(isString) ? item.children.join(" ") : undefined;
+  const whole = item.children.every(isString) ? squash(item.children.join(" ")) : undefined;
   if (whole && whole.length <= MAX_HOISTED_CHARS) return { ...item, name: whole, children: [] };
   if (!item.hasRef) return item;
   const lead = isString(first ?? item)

@@ -62,6 +62,8 @@ export class Walk {
   hidden = 0;
   private out: Child[] = [];
   private run = "";
+  /** Line breaks and indentation are part of what a <pre> says. */
+  private inPre = false;
 
   constructor(private readonly blocker: Blocker | undefined) {}
 
@@ -75,7 +77,12 @@ export class Walk {
 
   private endRun(): void {
     if (!this.run) return;
-    const text = squash(this.run);
+    const text = this.inPre
+      ? this.run
+          .replace(/[^\P{Cc}\n\t]/gu, " ")
+          .replace(/^\s*\n/, "")
+          .trimEnd()
+      : squash(this.run);
     if (text) this.out.push(text);
     this.run = "";
   }
@@ -99,7 +106,7 @@ export class Walk {
     const tag = element.localName;
     if (SKIPPED_TAGS.has(tag)) return;
     if (tag === "br") {
-      this.run += " ";
+      this.run += "\n";
       return;
     }
     const style = getComputedStyle(element);
@@ -124,9 +131,12 @@ export class Walk {
     const breaksLine = isBox && !display.startsWith("inline");
     if (breaksLine) this.endRun();
     else if (isBox) this.run += " ";
+    const wasInPre = this.inPre;
+    this.inPre ||= tag === "pre";
     this.content(element, style, isBox, context, pointer && !outer.pointer);
     if (breaksLine) this.endRun();
     else if (isBox) this.run += " ";
+    this.inPre = wasInPre;
   }
 
   /** A modal dialog escapes an inert ancestor. */

@@ -18,14 +18,16 @@ const MAX_NEW_NODES = 2000;
 
 const documents = new WeakMap<World, string | undefined>();
 
-export async function reportListeners(page: Page, world: World): Promise<void> {
-  const { channel, uniqueId, listening } = world;
+export const hasReported = (world: World) => documents.has(world);
+
+/** Says whether there was any news. */
+export async function reportListeners(page: Page, world: World): Promise<boolean> {
+  const { channel, listening } = world;
+  // Asked about the document of an isolated world, Chromium crashes the tab on some pages.
+  const uniqueContextId = page.tab.worlds.pageWorldOf(world.frameId);
+  if (!uniqueContextId) return false;
   if (!documents.has(world)) {
-    const { result } = await page.send(
-      "Runtime.evaluate",
-      { expression: "document", uniqueContextId: uniqueId },
-      channel,
-    );
+    const { result } = await page.send("Runtime.evaluate", { expression: "document", uniqueContextId }, channel);
     documents.set(world, result.objectId);
   }
   const { listeners } = await page.send(
@@ -43,9 +45,10 @@ export async function reportListeners(page: Page, world: World): Promise<void> {
     )
     .map(([node]) => node)
     .slice(0, MAX_NEW_NODES);
-  if (!fresh.length) return;
+  if (!fresh.length) return false;
   for (const node of fresh) listening.add(node);
   await page
     .withNodes(world, fresh, (nodes) => page.askWith(world, "markListening", nodes))
     .catch((thrown) => (isGone(thrown) ? undefined : Promise.reject(thrown)));
+  return true;
 }

@@ -6,7 +6,7 @@ import { sessionState } from "../../sessions/session.ts";
 import { attempt } from "../../waiting.ts";
 import type { Page } from "../core/page.ts";
 import { atOnce, childWorld, FRAME_LIMIT_MS } from "../core/targets.ts";
-import { reportListeners } from "./listeners.ts";
+import { hasReported, reportListeners } from "./listeners.ts";
 
 /** A document that is still arriving gets this long before it is read as it stands. */
 const PARSING_LIMIT_MS = 2000;
@@ -61,7 +61,11 @@ async function inParsedPage<T>(page: Page, target: Target | undefined, read: (wo
 
 export function readPage(page: Page, options: ReadOptions): Promise<Reading> {
   return inParsedPage(page, options.within, async (world) => {
-    await reportListeners(page, world);
+    if (hasReported(world)) {
+      // There is seldom news, so the reading goes out with the question and is repeated if need be.
+      const [hasNews, reading] = await Promise.all([reportListeners(page, world), readFrame(page, world, options)]);
+      if (!hasNews) return reading;
+    } else await reportListeners(page, world);
     return readFrame(page, world, options);
   });
 }
