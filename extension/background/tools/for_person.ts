@@ -13,14 +13,6 @@ function beside<T>(session: Session, tabId: number, work: (page: Page) => Promis
   return withTab(session, tabId, LIMIT_MS, work);
 }
 
-/** Puts the page script, and with it `bskDescribe`, into every frame. */
-export function preparePage(session: Session, tabId: number): Promise<void> {
-  return beside(session, tabId, async (page) => {
-    await page.persist(() => page.world());
-    await Promise.allSettled(page.tab.frames.children().map((frameId) => page.world(frameId)));
-  });
-}
-
 export function snapshotForPerson(
   session: Session,
   tabId: number,

@@ -9,21 +9,33 @@ const SHADOW_HOSTS = new Set(
 const closedRootOf: ((host: HTMLElement) => ShadowRoot | null) | undefined =
   globalThis.chrome?.dom?.openOrClosedShadowRoot;
 
-export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
-export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
+// Named here because a global is slow to look up, and these are used for every node.
+const ELEMENT_NODE = 1;
+const TEXT_NODE = 3;
+
+export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
 export const isFrame = (element: Element) => element.localName === "iframe" || element.localName === "frame";
+
+// Asking for a closed root is slow, and a built-in element that has been seen with content of its own does not gain one.
+const rootless = new WeakSet<Element>();
 
 export function shadowOf(element: Element): ShadowRoot | null {
   const tag = element.localName;
   if (!SHADOW_HOSTS.has(tag) && !tag.includes("-")) return null;
-  return element.shadowRoot ?? (closedRootOf && element instanceof HTMLElement ? closedRootOf(element) : null);
+  const open = element.shadowRoot;
+  if (open || !closedRootOf || (rootless.has(element) && element.firstChild)) return open;
+  const closed = element instanceof HTMLElement ? closedRootOf(element) : null;
+  if (!closed && SHADOW_HOSTS.has(tag) && element.firstChild) rootless.add(element);
+  return closed;
 }
 
 export function eachChild(element: Element, visit: (child: Node) => void): void {
-  const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
+  const tag = element.localName;
+  const assigned = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : undefined;
   if (assigned?.length) {
     for (const node of assigned) visit(node);
-  } else if (element instanceof HTMLDetailsElement && !element.open) {
+  } else if (tag === "details" && !element.hasAttribute("open")) {
     const summary = element.querySelector(":scope > summary");
     if (summary) visit(summary);
   } else {

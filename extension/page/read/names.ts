@@ -34,6 +34,7 @@ const TEXTLESS_TAGS = new Set([
   "desc",
   "title",
 ]);
+const UNNAMED_TAGS = new Set(["span", "div", "code", "p"]);
 const CAPTIONS = new Map([
   ["fieldset", "legend"],
   ["table", "caption"],
@@ -45,6 +46,7 @@ const BUTTON_DEFAULTS = new Map([
   ["reset", "Reset"],
   ["button", ""],
 ]);
+const SVG = "http://www.w3.org/2000/svg";
 const CSS_STRING = /"((?:[^"\\]|\\.)*)"/g;
 
 function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
@@ -67,13 +69,15 @@ function generatedText(element: Element, pseudo: "::before" | "::after"): string
 
 function fromContent(element: Element, search: Search): string {
   if (TEXTLESS_TAGS.has(element.localName)) return "";
-  let text = generatedText(element, "::before");
+
+  const mayGenerate = element.namespaceURI !== SVG;
+  let text = mayGenerate ? generatedText(element, "::before") : "";
   const visit = (child: Node) => {
     if (isText(child)) text += child.data;
     else if (isElement(child)) text += ofDescendant(child, search);
   };
   eachChild(element, visit);
-  return text + generatedText(element, "::after");
+  return mayGenerate ? text + generatedText(element, "::after") : text;
 }
 
 function ofDescendant(element: Element, search: Search): string {
@@ -107,6 +111,8 @@ function ofReferenced(element: Element, search: Search): string {
 
 /** 2E: the name that HTML or SVG itself provides. */
 function nativeName(element: Element, search: Search): string {
+  const tag = element.localName;
+  if (UNNAMED_TAGS.has(tag)) return "";
   const labels = labelsOf(element).filter((label) => !search.visited.has(label));
   for (const label of labels) search.visited.add(label);
   const labelled = labels
@@ -114,7 +120,6 @@ function nativeName(element: Element, search: Search): string {
     .join(" ")
     .trim();
   if (labelled) return labelled;
-  const tag = element.localName;
   if (element instanceof HTMLInputElement) {
     if (element.type === "image") return element.alt || element.value || element.title || "Submit";
     const fallback = BUTTON_DEFAULTS.get(element.type);

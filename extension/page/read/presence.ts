@@ -99,7 +99,7 @@ export function scrollDirections(element: Element, style: CSSStyleDeclaration): 
 
 /** Whether a box lies where no scrolling reaches, as skip links and traps for robots do. */
 export function isOffPage(box: DOMRect, element: Element): boolean {
-  if (box.right + scrollX > 0 && box.bottom + scrollY > 0) return false;
+  if ((box.right > 0 || box.right + scrollX > 0) && (box.bottom > 0 || box.bottom + scrollY > 0)) return false;
   for (let outer = element.parentElement; outer; outer = outer.parentElement) {
     if (outer !== document.scrollingElement && (outer.scrollTop || outer.scrollLeft)) return false;
   }

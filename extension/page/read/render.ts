@@ -14,12 +14,13 @@ const MAX_NAME_CHARS = 300;
 const MAX_SHORT_NAME_CHARS = 100;
 const MAX_CONTEXT_CHARS = 32;
 const MAX_OPTIONS = 40;
+const OWN_ORIGIN = window.origin;
 const HIDDEN_VALUE = "•••";
 const RECORD = "tr, li, article, fieldset, [role=row], [role=listitem], [role=group]";
 
 function externalHost(element: Element): string | undefined {
-  if (!(element instanceof HTMLAnchorElement) || !element.host) return undefined;
-  return element.origin === window.origin ? undefined : element.host;
+  const { origin, href } = element as Partial<HTMLAnchorElement>;
+  return origin === OWN_ORIGIN || typeof href !== "string" ? undefined : URL.parse(href)?.host;
 }
 
 function optionLines(select: HTMLSelectElement): string[] {

@@ -77,6 +77,8 @@ function expandedState(element: Element): string | null {
 /** The words that follow a name in square brackets. */
 export function statesOf(element: Element, role: string): string[] {
   const states: string[] = [];
+  // The commonest control by far, and only ARIA gives it a state.
+  if (role === "link" && !element.getAttributeNames().some((name) => name.startsWith("aria-"))) return states;
   const checked = CHECKABLE_ROLES.has(role) && checkedState(element);
   if (checked) states.push(checked === "mixed" ? checked : "checked");
   if (element instanceof HTMLInputElement && FORMAT_TYPES.has(element.type)) states.push(element.type);

@@ -3,10 +3,11 @@ import { isMarking } from "../../overlay/host.ts";
 import { editorInput } from "../dom/editors.ts";
 import { boundsOf, boxesOf, intersect, surfacesOf, textRange, viewRect } from "../dom/geometry.ts";
 import { squash } from "../dom/strings.ts";
-import { contains, eachChild, isElement, isFrame, isText } from "../dom/tree.ts";
+import { contains, eachChild, isElement, isFrame, isText, shadowOf } from "../dom/tree.ts";
 import type { Blocker } from "./layers.ts";
 import { isListening } from "./listeners.ts";
 import { contentOf, labelOf, tooltipOf } from "./names.ts";
+import { isShown, Kind, phraseName } from "./phrases.ts";
 import { enterBox, enterClip, holdsReachableControl, isOffPage, type Presence, scrollDirections } from "./presence.ts";
 import {
   CELL_ROLES,
@@ -60,6 +61,7 @@ const MAX_CONTENT_NAME_CHARS = 300;
 export class Walk {
   /** How many controls and runs of text the blocker hides. */
   hidden = 0;
+  private readonly kinds = new Kind();
   private out: Child[] = [];
   private run = "";
   /** Line breaks and indentation are part of what a <pre> says. */
@@ -70,7 +72,7 @@ export class Walk {
   read(root: Element, viewportOnly: boolean): Child[] {
     const behind = this.blocker !== undefined && !contains(this.blocker.element, root);
     const presence: Presence = { visible: true, collapsed: "no", behind, clip: viewportOnly ? viewRect() : undefined };
-    this.element(root, { presence, pointer: false, inTarget: false, mute: false });
+    this.element(root, root.localName, { presence, pointer: false, inTarget: false, mute: false });
     this.endRun();
     return tidy(this.out);
   }
@@ -88,10 +90,33 @@ export class Walk {
   }
 
   private children(element: Element, context: Context): void {
+    let kind: Kind | undefined;
     eachChild(element, (child) => {
       if (isText(child)) this.text(child, context);
-      else if (isElement(child)) this.element(child, context);
+      else if (isElement(child)) {
+        kind ??= this.kinds.child(`${element.localName}.${element.getAttribute("class")} ${context.pointer}`);
+        this.phraseOrElement(child, context, kind);
+      }
     });
+  }
+
+  private phraseOrElement(element: Element, context: Context, outer: Kind): void {
+    const tag = element.localName;
+    const name = phraseName(element, tag);
+    const kind = name === undefined ? undefined : outer.child(name);
+    const first = kind && element.firstChild;
+    if (kind && first && !kind.isPlain) {
+      const { display, cursor } = getComputedStyle(element);
+      kind.isPlain = display === "inline" && (cursor === "pointer") === context.pointer && !shadowOf(element);
+    }
+    if (!first || !kind?.isPlain || !context.presence.visible || !isShown(element)) {
+      this.element(element, tag, context);
+      return;
+    }
+    for (let child: Node | null = first; child; child = child.nextSibling) {
+      if (isText(child)) this.text(child, context);
+      else if (isElement(child)) this.phraseOrElement(child, context, kind);
+    }
   }
 
   private text(node: Text, { presence, mute }: Context): void {
@@ -102,8 +127,7 @@ export class Walk {
     else this.run += data;
   }
 
-  private element(element: Element, outer: Context): void {
-    const tag = element.localName;
+  private element(element: Element, tag: string, outer: Context): void {
     if (SKIPPED_TAGS.has(tag)) return;
     if (tag === "br") {
       this.run += "\n";
@@ -225,10 +249,7 @@ export class Walk {
     const content = !label && NAMED_BY_CONTENT.has(role) ? contentOf(element) : "";
     const name = label || content || tooltipOf(element);
     const mute = FIELD_ROLES.has(role) || (!label && content.length <= MAX_CONTENT_NAME_CHARS);
-    const isLeaf =
-      editor !== null ||
-      isEditingHost(element) ||
-      (mute && !element.firstElementChild && !element.localName.includes("-"));
+    const isLeaf = editor !== null || (mute && holdsOnlyText(element)) || isEditingHost(element);
     const inside = isLeaf ? [] : this.collect(() => descend({ ...context, inTarget: true, mute }));
     const lowerName = name.toLowerCase();
     const repeats = (text: string) =>
@@ -276,10 +297,15 @@ export class Walk {
   }
 }
 
+const NOT_TEXT = ":not(span, code, em, strong, b, i, small, img, svg, svg *), [role], [contenteditable]";
+const holdsOnlyText = (element: Element) =>
+  !element.localName.includes("-") && !(element.firstElementChild && element.querySelector(NOT_TEXT));
+
 function looksClickable(element: Element, role: string, startsPointer: boolean): boolean {
-  if (element instanceof HTMLLabelElement && element.control) return false;
+  const tag = element.localName;
+  if (tag === "label" && (element as HTMLLabelElement).control) return false;
   if (startsPointer || isListening(element) || element.getAttribute("draggable") === "true") return true;
-  if (element.localName === "video" || element.localName === "audio") return element.hasAttribute("controls");
+  if (tag === "video" || tag === "audio") return element.hasAttribute("controls");
   if (role === "gridcell" || role === "columnheader")
     return element.hasAttribute("tabindex") || element.hasAttribute("aria-sort");
   return false;

@@ -1,5 +1,5 @@
 // Trusted key events. They are sent without waiting for each, and the browser keeps their order.
-import { asAgentInput } from "../../person/marking.ts";
+import { asAgentKeys } from "../../person/marking.ts";
 import type { Page } from "../core/page.ts";
 import { bitsOf, IS_MAC, type Key, keyNamed, MODIFIER_KEYS, type Modifier } from "./keys.ts";
 
@@ -37,7 +37,7 @@ export function pressKey(page: Page, key: Key, modifiers: readonly Modifier[] = 
     keyUp(page, key, modifiers),
     ...modifiers.map((each, at) => keyUp(page, MODIFIER_KEYS[each], modifiers.slice(at + 1))),
   ];
-  return asAgentInput(page.tab.id, async () => {
+  return asAgentKeys(page.tab.id, async () => {
     const down = [
       ...modifiers.map((each, at) => keyDown(page, MODIFIER_KEYS[each], modifiers.slice(0, at + 1))),
       keyDown(page, key, modifiers),
@@ -51,7 +51,7 @@ export function pressKey(page: Page, key: Key, modifiers: readonly Modifier[] = 
 
 /** With `thenKeyUp`, a key of no name is released afterwards, for pages that search on keyup. */
 export function insertText(page: Page, text: string, thenKeyUp = false): Promise<unknown> {
-  return asAgentInput(page.tab.id, () =>
+  return asAgentKeys(page.tab.id, () =>
     Promise.all([
       page.send("Input.insertText", { text }),
       thenKeyUp && page.send("Input.dispatchKeyEvent", { type: "keyUp", key: "Unidentified" }),
