@@ -1,3 +1,4 @@
+import "./link/launcher.ts";
 import "./person/agent_window.ts";
 import "./person/badge.ts";
 import "./person/controls.ts";

@@ -46,7 +46,7 @@ async function saved(area: chrome.storage.StorageArea): Promise<Fields> {
   return isFields(settings) ? settings : {};
 }
 
-async function readConfigFile(): Promise<Fields | undefined> {
+export async function readConfigFile(): Promise<Fields | undefined> {
   const response = await fetch("/config.json", { cache: "no-store" }).catch(() => undefined);
   if (!response) return undefined;
   const config: unknown = await response.json().catch(() => undefined);
