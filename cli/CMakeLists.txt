@@ -1,0 +1,14 @@
+# What only bsk-helper needs stays out of `bsk`, whose start-up is part of every command.
+bsk_sources(sources)
+set(helper_sources ${sources})
+list(FILTER sources EXCLUDE REGEX "^helper/")
+list(FILTER helper_sources INCLUDE REGEX "^helper/")
+
+add_library(cli STATIC ${sources})
+target_link_libraries(cli PUBLIC ipc)
+
+add_executable(bsk main.cpp)
+target_link_libraries(bsk PRIVATE cli)
+
+add_executable(bsk-helper helper/main.cpp ${helper_sources})
+target_link_libraries(bsk-helper PRIVATE cli)

@@ -1,0 +1,84 @@
+#include "cli/client/dial.h"
+
+#include "cli/waiting.h"
+#include "ipc/platform/network.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+constexpr Millis kConnectLimit = 5s;
+constexpr Millis kHandshakeLimit = 8s;
+constexpr std::string_view kHandshake = "system.handshake";
+
+Error unreached(Error error, const Route& route) {
+  if (error.code == Code::cancelled) return error;
+  if (error.reason() == "closed")
+    return Error{Code::local, cat(route.address(), " closed the connection without a word"),
+                 "the gateway's --lan-cidr may leave this machine out, or it is turning this address away after "
+                 "wrong tokens; `bsk status` there counts refusals"}
+        .because("closed");
+  error.code = Code::local;
+  error.hint = "check --host and --port; `bsk status` on the gateway's machine shows where it listens";
+  return error;
+}
+
+Status encrypt(Connection& connection, const Route& route) {
+  const Key key = key_of_token(route.token);
+  const std::string key_id = id_of_key(key);
+  NoiseHandshake noise(key, noise_prologue(Role::agent, key_id));
+  const Json offer = Json::object({{"key_id", key_id}, {"message", to_base64(noise.write())}});
+  connection.send(request_text(kHandshakeId, kHandshake, Json::object({{"noise", offer}})));
+
+  const auto reply = connection.receive(now() + kHandshakeLimit);
+  if (!reply) return unreached(reply.error(), route);
+  const Outcome& answer = reply->outcome;
+  if (!answer && !answer.error().reason().empty()) return refusal_of(answer.error());
+  if (!answer || !answer->has("noise"))
+    return Error{Code::local, cat(route.address(), " does not offer encryption"),
+                 "for a MultiAgent-BrowserSkill daemon add --plaintext, which shows the token to the network"}
+        .because("no_encryption");
+  if (!noise.read(from_base64((*answer)["noise"].text()).value_or("")))
+    return Error{Code::local, cat(route.address(), " could not prove that it knows the token"),
+                 "check --host: this may not be your gateway"}
+        .because("impostor");
+  connection.use_ciphers(noise.finish());
+  return kOk;
+}
+
+Result<Connection> dial_remote(const Route& route) {
+  if (route.token.empty())
+    return Error{Code::local, cat("a token is needed to reach ", route.address()),
+                 "set BSK_AGENT_TOKEN or --agent-token-file; `bsk token create NAME` on the gateway makes one"};
+  auto socket = connect_tcp(route.host, route.port, kConnectLimit);
+  if (!socket) return unreached(socket.error(), route);
+  Connection connection(std::move(*socket));
+  if (route.plaintext) return connection;
+  if (const auto encrypted = encrypt(connection, route); !encrypted) return encrypted.error();
+  return connection;
+}
+
+Result<Connection> dial_local(const Route& route) {
+  auto socket = reach_local_gateway(route.may_start);
+  if (!socket) return socket.error();
+  return Connection(std::move(*socket));
+}
+
+}  // namespace
+
+Result<Connection> dial(const Route& route) {
+  auto connection = route.is_remote() ? dial_remote(route) : dial_local(route);
+  Json greeting = Json::object({{"agent_id", route.agent_id}});
+  if (route.is_remote() && route.plaintext) greeting.set("token", route.token);
+  if (connection) connection->send(request_text(kHandshakeId, kHandshake, greeting));
+  return connection;
+}
+
+Error refusal_of(const Error& answer) {
+  return {Code::local, cat("the gateway refused this agent: ", answer.message),
+          answer.hint.empty() ? "check the agent token; `bsk token list` on the gateway names those that are valid"
+                              : answer.hint,
+          answer.data};
+}
+
+}  // namespace bsk::cli

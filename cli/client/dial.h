@@ -1,0 +1,19 @@
+// Reaching a gateway.
+#pragma once
+
+#include "cli/client/connection.h"
+#include "cli/client/route.h"
+
+namespace bsk::cli {
+
+// The connection has the agent's handshake queued.
+Result<Connection> dial(const Route& route);
+
+// The user's daemon, else the system's gateway, else a daemon started for the purpose. With none, the reason is
+// `not_running`.
+Result<Socket> reach_local_gateway(bool may_start);
+
+// Why the gateway would not take the agent's handshake.
+Error refusal_of(const Error& answer);
+
+}  // namespace bsk::cli

@@ -1,0 +1,60 @@
+#include "cli/client/dial.h"
+#include "cli/files.h"
+#include "cli/gateway/supervisor.h"
+#include "cli/platform/machine.h"
+#include "cli/waiting.h"
+#include "ipc/platform/network.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+constexpr Millis kRestartWait = 5s;
+
+bool nobody_listens(const Result<Socket>& socket) { return !socket && socket.error().reason() == "refused"; }
+
+Error not_running(std::string message, std::string hint) {
+  return Error{Code::local, std::move(message), std::move(hint)}.because("not_running");
+}
+
+// A gateway that is restarting must be waited for: a daemon started in its place would take its port.
+Result<Socket> await_gateway(const std::filesystem::path& path, std::string hint) {
+  Result<Socket> socket = Socket{};
+  wait_until(kRestartWait, [&] { return !nobody_listens(socket = connect_local(path)); });
+  if (!nobody_listens(socket)) return socket;
+  return not_running(cat("the gateway at ", path.string(), " is not running"), std::move(hint));
+}
+
+Result<Socket> reach_system_gateway(const std::filesystem::path& path) {
+  auto socket = await_gateway(path, "start its service, or a daemon of your own with `bsk daemon start`");
+  if (socket || socket.error().reason() != "forbidden") return socket;
+  Error error = socket.error();
+  error.hint = "join the gateway's group to read its status, or use it with --host 127.0.0.1 and a token";
+  return error;
+}
+
+Result<Socket> start_and_connect(const Home& home) {
+  const auto turn = take_turn_to_start(home);
+  if (!turn) return turn.error();
+  if (auto socket = connect_local(home.socket()); !nobody_listens(socket)) return socket;
+  if (const auto started = start_supervisor(home, supervisor_launch()); !started) return started.error();
+  return connect_local(home.socket());
+}
+
+}  // namespace
+
+Result<Socket> reach_local_gateway(bool may_start) {
+  const Home home = Home::find();
+  if (auto socket = connect_local(home.socket()); !nobody_listens(socket)) return socket;
+  if (is_there(home.gateway_marker()))
+    return await_gateway(home.socket(),
+                         "start it with `bsk daemon start --gateway`, or leave gateway mode with `bsk daemon stop`");
+
+  const std::filesystem::path system =
+      environment_value("BSK_SYSTEM_SOCKET").value_or(default_system_socket().string());
+  if (is_there(system.parent_path())) return reach_system_gateway(system);
+  if (may_start) return start_and_connect(home);
+  return not_running(stale_state_of(home).value_or("no daemon is running"), "start one with `bsk daemon start`");
+}
+
+}  // namespace bsk::cli

@@ -1,0 +1,70 @@
+#include "cli/client/route.h"
+
+#include <algorithm>
+
+#include "cli/grammar/options.h"
+#include "cli/output/errors.h"
+#include "ipc/platform/network.h"
+#include "ipc/platform/process.h"
+#include "ipc/read_file.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+// HOST, HOST:PORT, a bare IPv6 address, or one in brackets with or without a port.
+Status read_address(std::string_view address, Route& route) {
+  const Error bad = usage_error(cat(quoted(address), " is not a host"), "give --host as NAME, ADDRESS or NAME:PORT");
+  std::string_view host = trimmed(address);
+  if (host.find("]:") != std::string_view::npos || std::ranges::count(host, ':') == 1) {
+    const auto port = parse_integer(host.substr(host.rfind(':') + 1)).value_or(0);
+    if (port < 1 || port > UINT16_MAX) return bad;
+    route.port = static_cast<std::uint16_t>(port);
+    host = host.substr(0, host.rfind(':'));
+  }
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  if (host.empty() || host.find_first_of("/ @") != std::string_view::npos) return bad;
+  route.host = host;
+  return kOk;
+}
+
+}  // namespace
+
+std::string Route::address() const {
+  return host.find(':') == std::string::npos ? cat(host, ':', port) : cat('[', host, "]:", port);
+}
+
+std::optional<std::string> option_or_variable(const Json& option, const char* variable) {
+  return option.is_string() ? option.text() : environment_value(variable);
+}
+
+Result<std::string> token_from(const Json& args, std::string_view name, const char* variable) {
+  const Json& file = args[cat(name, "_file")];
+  const std::string flag = cat("--", hyphenated(name));
+  if (file.is_string() && args.has(name)) return usage_error(cat("give ", flag, " or ", flag, "-file, not both"));
+  if (file.is_string()) return read_token_file(file.text());
+  std::string token{trimmed(option_or_variable(args[name], variable).value_or(""))};
+  if (token.empty() && args.has(name)) return Error{Code::local, cat(flag, " is empty"), "give it the token"};
+  return token;
+}
+
+Result<Route> route_from(const Json& args) {
+  Route route{.agent_id = option_or_variable(args["agent_id"], "BSK_AGENT_ID").value_or(host_name()),
+              .plaintext = args["plaintext"].is_true(),
+              .may_start = environment_value("BSK_AUTO_START") != "0",
+              .verbose = args["verbose"].is_true()};
+  if (route.agent_id.empty() || route.agent_id.size() > kMaxNameBytes || printable(route.agent_id) != route.agent_id)
+    return usage_error(cat("an agent id has 1 to ", kMaxNameBytes, " bytes and no control characters"),
+                       "change --agent-id or BSK_AGENT_ID");
+
+  const auto address = option_or_variable(args["host"], "BSK_HOST");
+  if (!address) return route;
+  if (const auto read = read_address(*address, route); !read) return read.error();
+  route.port = static_cast<std::uint16_t>(args["port"].integer().value_or(route.port));
+  const auto token = token_from(args, "agent_token", "BSK_AGENT_TOKEN");
+  if (!token) return token.error();
+  route.token = *token;
+  return route;
+}
+
+}  // namespace bsk::cli

@@ -1,0 +1,77 @@
+#include "cli/gateway/gateway.h"
+#include "cli/output/errors.h"
+#include "cli/output/format.h"
+#include "cli/tools/tools.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+// Each is somewhat longer than the gateway's own limit.
+constexpr Millis kStartLimit = kBrowserWait + 25s;
+constexpr Millis kStopLimit = kBrowserWait + 60s;
+
+}  // namespace
+
+Outcome start_session(Client& client, const Json& args) {
+  if (args.has("width") != args.has("height"))
+    return Error{Code::local, "--width and --height go together", "give both or neither"};
+  const Json params = Json::object({{"browser_instance_id", args["browser"]},
+                                    {"share", args["share"]},
+                                    {"width", args["width"]},
+                                    {"height", args["height"]},
+                                    {"focused", args["focused"]},
+                                    {"agent", client.route().agent_id}});
+  return client.call("session.start", params, kStartLimit, "waiting for a browser to open the window");
+}
+
+Outcome stop_sessions(Client& client, const Json& params) {
+  auto result = client.call(params.members().empty() ? "session.stop_all" : "session.stop", params, kStopLimit);
+  for (const auto* list : {"stopped", "failed", "returned_tab_ids", "return_failures"})
+    if (result && !result->has(list)) result->set(list, Json::Array{});
+  return result;
+}
+
+Outcome run_session_start(Invocation& call) { return start_session(call.client, call.args); }
+
+Outcome run_session_stop(Invocation& call) {
+  if (!call.args.has("all")) return stop_sessions(call.client, session_params(call.args));
+  if (call.args.has("session") || call.args.has("browser"))
+    return usage_error("--all stops every session, so it takes no session and no --browser", "leave one of them out");
+  return stop_sessions(call.client, Json::object());
+}
+
+Outcome run_session_cancel(Invocation& call) {
+  return call.client.call("session.cancel", session_params(call.args), kStartLimit);
+}
+
+Outcome run_session_list(Invocation& call) {
+  auto result = call.client.call("session.list");
+  return result ? result->take("sessions") : result;
+}
+
+Report show_stopped(const Json& result) {
+  Report report;
+  for (const Json& name : result["stopped"].items()) report.out += cat("stopped ", shown(name), '\n');
+  if (const Json& tabs = result["returned_tab_ids"]; !tabs.items().empty())
+    report.out += cat("returned borrowed tabs: [", listed(tabs), "]\n");
+  for (const Json& failure : result["failed"].items()) {
+    report.notes += fill_in("error: could not stop {session_id}: {message}\n", failure);
+    if (report.status == 0) report.status = exit_status_of(Error::from_json(failure).code);
+  }
+  for (const Json& failure : result["return_failures"].items())
+    report.notes += fill_in("error: could not return tab {tab_id}: {message}\n", failure);
+  return report;
+}
+
+Report show_sessions(const Json& result) {
+  return {table_of(result,
+                   {{"SESSION", "{session_id}"},
+                    {"BROWSER", "{browser_instance_id}"},
+                    {"AGENT WINDOW", "{agent_window_id}"},
+                    {"OWNER", "{agent}"},
+                    {"STATE", "{state}[, default{?default}][, shared{?shared}]"}},
+                   "(no active sessions)")};
+}
+
+}  // namespace bsk::cli

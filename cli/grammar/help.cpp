@@ -1,0 +1,104 @@
+#include "cli/grammar/help.h"
+
+#include "cli/grammar/options.h"
+#include "cli/grammar/parse.h"
+#include "cli/output/console.h"
+#include "cli/output/format.h"
+#include "cli/verbs/catalog.h"
+#include "ipc/protocol.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+std::string spelling_of(const Param& option) {
+  const std::string_view more = option.kind == Kind::text_list ? "..." : "";
+  if (option.is_positional) return cat(placeholder_of(option), more);
+  const auto alias = alias_of(option);
+  return cat(alias, alias.empty() ? "" : ", ", flag_of(option), takes_value(option) ? " " : "", placeholder_of(option),
+             more);
+}
+
+std::string usage_of(const Verb& verb) {
+  std::string usage = cat("bsk ", verb.words);
+  for (const Param& option : own_options(verb)) {
+    if (option.is_required) usage += cat(' ', spelling_of(option));
+    if (!option.is_required && option.is_positional) usage += cat(" [", spelling_of(option), ']');
+  }
+  return usage + " [OPTIONS]";
+}
+
+std::string options_text(std::string_view title, std::span<const Param> options) {
+  std::vector<Row> rows;
+  for (const Param& option : options) rows.push_back({cat("  ", spelling_of(option)), std::string(option.help)});
+  return rows.empty() ? "" : cat('\n', title, ":\n", table(rows));
+}
+
+Row summary_row(const Verb& verb) { return {cat("  ", verb.words), std::string(summary_of(verb))}; }
+
+std::string overview() {
+  std::string text =
+      "bsk lets agents drive real browsers.\n\nUsage: bsk COMMAND [OPTIONS]\n\nTo begin:\n"
+      "  bsk browser launch\n  bsk navigate example.com\n  bsk snapshot\n  bsk click @e1 --diff\n";
+  for (const Section& section : all_sections()) {
+    std::vector<Row> rows;
+    for (const Verb& verb : section.verbs) rows.push_back(summary_row(verb));
+    text += cat('\n', section.title, ":\n", table(rows));
+  }
+  return cat(text, options_text("Options of every command", global_options()),
+             "\n`bsk help COMMAND` explains one, and `bsk --version` prints the version.\n");
+}
+
+Result<std::string> help_on(const std::string& topic) {
+  if (topic.empty()) return overview();
+  if (const Verb* verb = find_verb(topic))
+    return cat(summary_of(*verb), ".\n\nUsage: ", usage_of(*verb), '\n', options_text("Options", own_options(*verb)),
+               "\nExample:\n  ", example_of(*verb), "\n\n`bsk help` lists the options of every command.\n");
+  std::vector<Row> rows;
+  for (const Verb* verb : verbs_under(topic)) rows.push_back(summary_row(*verb));
+  if (rows.empty()) return unknown_command(topic);
+  return cat("Usage: bsk ", topic, " COMMAND [OPTIONS]\n\n", table(rows));
+}
+
+std::string markdown_table(std::span<const Param> options) {
+  const auto cell = [](std::string_view content) { return join(split(content, '|'), "\\|"); };
+  std::string text = options.empty() ? "" : "\n| Option | Meaning |\n| --- | --- |\n";
+  for (const Param& option : options) text += cat("| `", cell(spelling_of(option)), "` | ", cell(option.help), " |\n");
+  return text;
+}
+
+std::string reference_page() {
+  std::string text =
+      cat("# Commands\n\nThis page is the output of `bsk help --markdown`. [The command line](cli.md) explains values, "
+          "output and exit codes.\nDefaults are in brackets, and `...` marks an option that may be repeated.\n\n"
+          "## Options of every command\n",
+          markdown_table(global_options()));
+  for (const Section& section : all_sections()) {
+    text += cat("\n## ", section.title, '\n');
+    for (const Verb& verb : section.verbs)
+      text += cat("\n### ", verb.words, "\n\n```sh\n# ", summary_of(verb), '\n', example_of(verb), "\n```\n",
+                  markdown_table(own_options(verb)));
+  }
+  return text;
+}
+
+Result<std::string> text_for(const Json& args) {
+  if (args.has("version")) return cat("bsk ", kVersion, '\n');
+  if (args.has("markdown")) return reference_page();
+  return help_on(listed(args["command"], " "));
+}
+
+}  // namespace
+
+std::string example_of(const Verb& verb) {
+  return cat("bsk ", verb.words, verb.example.empty() ? "" : " ", verb.example);
+}
+
+Outcome run_help(Invocation& call) {
+  const auto text = text_for(call.args);
+  if (!text) return text.error();
+  if (const auto printed = print(*text); !printed) return printed.error();
+  return Json();
+}
+
+}  // namespace bsk::cli

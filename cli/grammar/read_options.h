@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ipc/commands/row.h"
+#include "ipc/result.h"
+
+namespace bsk::cli {
+
+// The texts given for each option, in the order of `options`. A flag that is on has one.
+using Texts = std::vector<std::vector<std::string>>;
+Result<Texts> read_options(const std::vector<Param>& options, const std::vector<std::string>& words);
+
+}  // namespace bsk::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bsk::cli {
+
+// "did you mean `…`? " for the known word that was most likely meant, or nothing if none is close.
+std::string did_you_mean(std::string_view typed, const std::vector<std::string>& known);
+
+}  // namespace bsk::cli

@@ -1,0 +1,108 @@
+#include "cli/helper/chromium.h"
+
+#include "cli/files.h"
+#include "cli/platform/interrupts.h"
+#include "cli/platform/machine.h"
+#include "cli/platform/processes.h"
+#include "cli/waiting.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Millis kQuitWait = 8s;
+
+Result<fs::path> find_extension() {
+  const fs::path prefix = own_program().parent_path().parent_path();
+  for (const fs::path& folder : {prefix / "share/bsk/extension", prefix / "extension"})
+    if (is_there(folder / "manifest.json")) return folder;
+  return Error{Code::local, cat("the extension is not in ", (prefix / "share/bsk/extension").string()),
+               "install bsk again, or in a checkout run `npm run build`"};
+}
+
+// Google's own builds ignore --load-extension. The other way lets pages see that the browser is automated.
+bool is_branded_chrome(const fs::path& program) {
+  std::error_code ignored;
+  return lower_case(canonical(program, ignored).filename().string()).find("chrome") != std::string::npos;
+}
+
+std::vector<std::string> flags_for(const fs::path& profile, const Json& args) {
+  std::vector<std::string> flags{
+      profile_flag(profile),        "--no-first-run", "--no-default-browser-check",  "--disable-background-networking",
+      "--disable-component-update", "--disable-sync", "--hide-crash-restore-bubble", "--silent-debugger-extension-api"};
+  // Without a screen's size, windows are clamped to 800x600.
+  if (args.has("headless")) flags.insert(flags.end(), {"--headless", "--screen-info={1920x1080}"});
+  // A throw-away profile is not worth a prompt to unlock the keyring.
+  if (!args.has("profile")) flags.emplace_back("--password-store=basic");
+  if (is_root()) flags.emplace_back("--no-sandbox");
+  for (const Json& flag : args["browser_arg"].items()) flags.push_back(flag.text());
+  return flags;
+}
+
+}  // namespace
+
+Result<fs::path> find_browser() {
+  const auto chosen = environment_value("BSK_BROWSER");
+  for (const std::string& name : chosen ? std::vector{*chosen} : browser_programs())
+    if (const auto program = find_program(name)) return *program;
+  return Error{Code::local,
+               chosen ? cat("BSK_BROWSER names no program that can be run: ", *chosen)
+                      : "there is no Chromium, Chrome or Edge on PATH",
+               "install Chromium, or set BSK_BROWSER to a browser's program"};
+}
+
+Status copy_extension(const fs::path& to, const Json& config) {
+  const auto source = find_extension();
+  if (!source) return source.error();
+  if (auto made = make_private_folder(to); !made) return made;
+  std::error_code failure;
+  fs::copy(*source, to, fs::copy_options::recursive, failure);
+  if (failure) return Error{Code::local, cat("cannot copy the extension to ", to.string(), ": ", failure.message())};
+  return replace_file(to / "config.json", to_text(config), Durability::survives_crash);
+}
+
+Status Chromium::start(const fs::path& program, const Launched& place, const fs::path& profile, const Json& args) {
+  const auto log = open_to_append(place.log());
+  if (!log) return log.error();
+  Launch launch{.program = program,
+                .arguments = flags_for(profile, args),
+                .handles = {Launch::kNullDevice, log->native(), log->native()},
+                .detached = true};
+  if (!is_branded_chrome(program))
+    launch.arguments.push_back(cat("--load-extension=", place.extension().string()));
+  else if (auto queued = load_through_pipe(launch, place.extension()); !queued)
+    return queued;
+  launch.arguments.emplace_back("about:blank");
+
+  const auto pid = start_process(launch);
+  if (!pid) return pid.error();
+  pid_ = *pid;
+  return kOk;
+}
+
+// The browser reads DevTools commands from descriptor 3, each ended by a NUL, and answers on 4.
+Status Chromium::load_through_pipe(Launch& launch, const fs::path& extension) {
+  for (Pipe* pipe : {&commands_, &answers_}) {
+    auto made = make_pipe();
+    if (!made) return made.error();
+    *pipe = std::move(*made);
+  }
+  launch.handles.insert(launch.handles.end(), {commands_.reading.native(), answers_.writing.native()});
+  launch.arguments.insert(launch.arguments.end(), {"--remote-debugging-pipe", "--enable-unsafe-extension-debugging"});
+  const Json params = Json::object({{"path", extension.string()}});
+  const Json command = Json::object({{"id", 1}, {"method", "Extensions.loadUnpacked"}, {"params", params}});
+  return write_all(commands_.writing, to_text(command) + '\0');
+}
+
+Ending Chromium::end() {
+  if (pid_ == 0) return {};
+  take_interrupt();
+  ask_to_end(pid_);
+  wait_until(kQuitWait, [&] { return has_ended(pid_); });
+  kill_group_of(pid_);
+  return reap(std::exchange(pid_, 0));
+}
+
+}  // namespace bsk::cli

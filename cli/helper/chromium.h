@@ -1,0 +1,38 @@
+// One Chromium, Chrome or Edge process with the extension loaded.
+#pragma once
+
+#include <filesystem>
+
+#include "cli/browser/launched.h"
+#include "ipc/platform/process.h"
+
+namespace bsk::cli {
+
+// BSK_BROWSER, else the first known one on PATH.
+Result<std::filesystem::path> find_browser();
+// A private copy of the installed extension, told where its gateway is.
+Status copy_extension(const std::filesystem::path& to, const Json& config);
+
+class Chromium {
+ public:
+  Chromium() = default;
+  Chromium(const Chromium&) = delete;
+  Chromium& operator=(const Chromium&) = delete;
+  ~Chromium() { end(); }
+
+  Status start(const std::filesystem::path& program, const Launched& place, const std::filesystem::path& profile,
+               const Json& args);
+  [[nodiscard]] Pid pid() const { return pid_; }
+  // Asks first, so that a named profile is saved.
+  Ending end();
+
+ private:
+  Status load_through_pipe(Launch& launch, const std::filesystem::path& extension);
+
+  Pid pid_ = 0;
+  // The browser quits when these close.
+  Pipe commands_;
+  Pipe answers_;
+};
+
+}  // namespace bsk::cli

@@ -1,0 +1,144 @@
+#include "cli/helper/keeper.h"
+
+#include "cli/gateway/log_files.h"
+#include "cli/helper/chromium.h"
+#include "cli/helper/enrolment.h"
+#include "cli/output/errors.h"
+#include "cli/platform/interrupts.h"
+#include "cli/platform/processes.h"
+#include "cli/waiting.h"
+#include "ipc/home.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kRecordVersion = 1;
+constexpr std::size_t kLongestName = 64;
+constexpr std::size_t kLastWords = 3;
+constexpr Millis kRegisterWait = 30s;
+constexpr Millis kWatchPause = 250ms;
+
+struct Plan {
+  std::string label;
+  fs::path program;
+  Launched place;
+  fs::path profile;
+};
+
+bool is_profile_name(const std::string& name) {
+  return !name.empty() && name.size() <= kLongestName &&
+         lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
+}
+
+Result<Plan> plan_from(const Json& args) {
+  const std::string& profile = args["profile"].text();
+  if (args.has("profile") && !is_profile_name(profile))
+    return usage_error(cat(quoted(profile), " is not a profile's name"),
+                       "use letters, digits, - and _, with no folder");
+  std::string label = profile.empty() ? "local" : profile;
+  if (args.has("label")) label = trimmed(args["label"].text());
+  if (label.empty() || label.size() > kLongestName || printable(label) != label)
+    return usage_error(cat("a label has 1 to ", kLongestName, " bytes and no control characters"));
+  const auto program = find_browser();
+  if (!program) return program.error();
+  const Launched place = Launched::with_label(label);
+  return Plan{label, *program, place,
+              profile.empty() ? place.temporary_profile() : Home::find().root / "profiles" / profile};
+}
+
+Result<File> claim(const fs::path& lock, Error if_taken) {
+  for (const fs::path& folder : {Home::find().root, lock.parent_path()})
+    if (const auto made = make_private_folder(folder); !made) return made.error();
+  auto held = lock_file(lock);
+  if (!held && held.error().reason() == "locked") return if_taken;
+  return held;
+}
+
+Error death_of(Chromium& browser, const Plan& plan, std::string_view when, std::string hint) {
+  const Ending ending = browser.end();
+  std::string message = cat(plan.program.string(), " ended with ",
+                            ending.signal ? cat("signal ", ending.signal) : cat("status ", ending.status), when);
+  const auto said = last_lines({plan.place.log()}, kLastWords, [](const std::string& line) { return !line.empty(); });
+  if (said && !said->empty()) message += cat(": ", join({said->begin(), said->end()}, " | "));
+  return Error{Code::local, message, std::move(hint)}.with("status", ending.signal ? -ending.signal : ending.status);
+}
+
+Status await_registration(Enrolment& enrolment, Chromium& browser, const Plan& plan, const Json& args) {
+  Result<bool> registered = false;
+  wait_until(kRegisterWait, [&] {
+    registered = enrolment.has_registered();
+    return !registered || *registered || has_ended(browser.pid());
+  });
+  if (!registered) return registered.error();
+  if (*registered) return kOk;
+  if (is_interrupted()) return interruption();
+  if (has_ended(browser.pid()))
+    return death_of(browser, plan, " before it registered",
+                    args.has("headless") ? "check that this browser starts, or set BSK_BROWSER to another"
+                                         : "on a machine with no display, add --headless");
+  return Error{Code::local, cat(plan.program.string(), " did not register within ", kRegisterWait / 1s, " s"),
+               "a policy may forbid unpacked extensions, or the browser may be confined, as a snap is, and unable to "
+               "read BSK_HOME; set BSK_BROWSER to another"};
+}
+
+Status run_browser(Invocation& call, const Plan& plan, const Reply& announce) {
+  Json record = Json::object({{"label", plan.label}, {"profile", plan.profile.string()}});
+  // Written as each fact is known, so that whoever clears away after a crash finds it.
+  const auto note = [&](std::string_view name, const Json& value) {
+    if (!value.is_null()) record.set(name, value);
+    const Json stored = Json(record).set("version", kRecordVersion);
+    return replace_file(plan.place.record(), to_text(stored), Durability::survives_crash);
+  };
+  for (const fs::path& folder : {plan.place.folder, plan.profile})
+    if (auto made = make_private_folder(folder); !made) return made;
+  if (auto noted = note("keeper_pid", own_pid()); !noted) return noted;
+
+  Enrolment enrolment(call.client);
+  const auto config = enrolment.prepare(plan.label, call.args);
+  if (!config) return config.error();
+  if (auto noted = note("instance_id", (*config)["instance_id"]); !noted) return noted;
+  if (auto copied = copy_extension(plan.place.extension(), *config); !copied) return copied;
+
+  for (const char* secret : {"BSK_AGENT_TOKEN", "BSK_EXTENSION_TOKEN"}) forget_variable(secret);
+  Chromium browser;
+  if (auto started = browser.start(plan.program, plan.place, plan.profile, call.args); !started) return started;
+  if (auto noted = note("pid", browser.pid()); !noted) return noted;
+  if (auto joined = await_registration(enrolment, browser, plan, call.args); !joined) return joined;
+  enrolment.close();
+  announce(record);
+
+  while (!is_interrupted() && !has_ended(browser.pid())) pause_for(kWatchPause);
+  if (is_interrupted()) return kOk;
+  const Error death = death_of(browser, plan, "", "start it again with `bsk browser launch`");
+  return death.data["status"].integer() == 0 ? Status(kOk) : death;
+}
+
+}  // namespace
+
+Status keep_browser(Invocation& call, const Reply& announce) {
+  const auto plan = plan_from(call.args);
+  if (!plan) return plan.error();
+  const auto label_lock = claim(
+      plan->place.lock(), {Code::local, cat("a browser with the label ", quoted(plan->label), " is running already"),
+                           "give another --label, or end that one with `bsk browser stop`"});
+  if (!label_lock) return label_lock.error();
+  const auto profile_lock =
+      !call.args.has("profile")
+          ? File{}
+          : claim(plan->profile.string() + ".lock",
+                  {Code::local, cat("another browser is using the profile ", plan->profile.string()),
+                   "give another --profile, or end that one with `bsk browser stop`"});
+  if (!profile_lock) return profile_lock.error();
+
+  const Route& route = call.client.route();
+  if (auto cleared = plan->place.clear_away(route); !cleared) return cleared;
+  const Status ran = run_browser(call, *plan, announce);
+  take_interrupt();
+  const Status cleared = plan->place.clear_away(route);
+  return ran ? cleared : ran;
+}
+
+}  // namespace bsk::cli

@@ -1,0 +1,24 @@
+#include <array>
+
+#include "cli/hand_over.h"
+#include "cli/helper/launch.h"
+#include "cli/run.h"
+
+namespace {
+
+using namespace bsk::cli;
+
+// One for each command whose row says `hand_over`.
+constexpr auto kJobs = std::to_array<std::pair<std::string_view, Run>>({
+    {"browser launch", run_browser_launch},
+});
+
+}  // namespace
+
+int main() {
+  const auto command = take_handed_command();
+  if (!command) return present_error(command.error(), Format::human);
+  for (const auto& [words, run] : kJobs)
+    if (words == command->verb->words) return run_command(*command, run);
+  return present_error({bsk::Code::local, "this is not a job for bsk-helper"}, Format::human);
+}

@@ -1,0 +1,23 @@
+// Where this system keeps things, and what it allows.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ipc/result.h"
+
+namespace bsk::cli {
+
+std::filesystem::path default_system_socket();
+// In order of preference.
+std::vector<std::string> browser_programs();
+// A name with a folder in it is a path; any other is looked for on PATH.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+bool is_root();
+
+// Fails with the reason `exists` rather than replace a file, even one that appears at the last moment.
+Status move_to_new_name(const std::filesystem::path& from, const std::filesystem::path& to);
+
+}  // namespace bsk::cli

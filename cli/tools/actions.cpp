@@ -1,0 +1,120 @@
+// Commands whose options need some work before they are params.
+#include "cli/client/client.h"
+#include "cli/grammar/values.h"
+#include "cli/output/errors.h"
+#include "cli/tools/tools.h"
+#include "ipc/json/read.h"
+#include "ipc/platform/process.h"
+#include "ipc/read_file.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+constexpr std::string_view kMask = "•••";
+
+Result<std::string> secret_of(const Json& args) {
+  if (args.has("value_env")) {
+    const std::string& name = args["value_env"].text();
+    if (const auto value = environment_value(name.c_str())) return *value;
+    return Error{Code::local, cat("the variable ", quoted(name), " is not set, or is empty"),
+                 "export it, and give its name without a $"};
+  }
+  auto text = read_text_file(args["value_file"].text(), kMaxRequestBytes);
+  for (const char end : {'\n', '\r'})
+    if (text && text->ends_with(end)) text->pop_back();
+  return text;
+}
+
+std::string masked(std::string text, std::string_view secret) {
+  if (secret.empty()) return text;
+  for (auto at = text.find(secret); at != std::string::npos; at = text.find(secret, at + kMask.size()))
+    text.replace(at, secret.size(), kMask);
+  return text;
+}
+
+// A page may show a secret in a field that is not a password's.
+Outcome without_secret(Outcome outcome, std::string_view secret) {
+  if (!outcome) {
+    Error error = outcome.error();
+    error.message = masked(error.message, secret);
+    return error;
+  }
+  outcome->take("value_length");
+  if (outcome->has("diff")) outcome->set("diff", masked((*outcome)["diff"].text(), secret));
+  return outcome;
+}
+
+// Null unless one of the two is given.
+Json point_from(const Json& args, std::string_view x, std::string_view y) {
+  if (!args.has(x) && !args.has(y)) return {};
+  return Json::object({{"x", args[x].number().value_or(0)}, {"y", args[y].number().value_or(0)}});
+}
+
+Json with_offset(Json target, const Json& offset) {
+  if (!offset.is_null()) target.set("offset", offset);
+  return target;
+}
+
+}  // namespace
+
+Outcome run_snapshot(Invocation& call) {
+  if (call.args["json"].is_true()) call.args.set("elements", true);
+  return run_tool(call);
+}
+
+Outcome run_pointing(Invocation& call) {
+  if (call.args.has("ref") || call.args.has("selector") || call.args.has("at")) return run_tool(call);
+  return Error{Code::local, "a target is missing", "give a ref from `bsk snapshot`, a CSS selector, or --at X,Y"};
+}
+
+Outcome run_fill(Invocation& call) {
+  Json& args = call.args;
+  if (int{args.has("value")} + int{args.has("value_env")} + int{args.has("value_file")} != 1)
+    return usage_error("give one of --value, --value-env and --value-file", "see `bsk help fill`");
+  if (args.has("value")) return run_tool(call);
+  const auto secret = secret_of(args);
+  if (!secret) return secret.error();
+  args.set("value", *secret);
+  return without_secret(run_tool(call), *secret);
+}
+
+Outcome run_drag(Invocation& call) {
+  Json& args = call.args;
+  const Json delta = point_from(args, "dx", "dy");
+  const Json to_offset = point_from(args, "to_offset_x", "to_offset_y");
+  if (args.has("to") != delta.is_null() || (!delta.is_null() && !to_offset.is_null()))
+    return usage_error("give either --to, or --dx and --dy", "see `bsk help drag`");
+  args.set("source", with_offset(Json::object({{"ref", args["ref"]}, {"selector", args["selector"]}}),
+                                 point_from(args, "from_offset_x", "from_offset_y")));
+  if (delta.is_null())
+    args.set("target", with_offset(target_from(args["to"].text()), to_offset));
+  else
+    args.set("delta", delta);
+  return run_tool(call);
+}
+
+Outcome run_request_help(Invocation& call) {
+  Json& args = call.args;
+  if (lower_case(trimmed(environment_value("BSK_REQUEST_HELP").value_or(""))) == "off")
+    return Json::object({{"tab_id", args["tab_id"].integer().value_or(0)},
+                         {"outcome", "disabled"},
+                         {"note", "BSK_REQUEST_HELP is off, so nobody was asked"}});
+  Json targets;
+  for (const Json& target : args["target"].items()) targets.push(target_from(target.text()));
+  if (targets.is_array()) args.set("targets", targets);
+  if (args.has("completion_criteria")) {
+    const auto criteria = parse_json(args["completion_criteria"].text());
+    if (!criteria || !criteria->is_object())
+      return usage_error("--completion-criteria is not a JSON object", "see `bsk help request-help`");
+    args.set("completion_criteria", *criteria);
+  }
+  return run_tool(call);
+}
+
+Outcome run_wait_ms(Invocation& call) {
+  const Millis time{call.args["duration_ms"].integer().value_or(0)};
+  return call.client.call("tool.wait_ms", Json::object({{"duration_ms", time.count()}}), time + kPromptLimit);
+}
+
+}  // namespace bsk::cli

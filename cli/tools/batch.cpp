@@ -1,0 +1,64 @@
+#include <array>
+
+#include "cli/files.h"
+#include "cli/grammar/options.h"
+#include "cli/grammar/words.h"
+#include "cli/output/errors.h"
+#include "cli/platform/streams.h"
+#include "cli/run.h"
+#include "cli/tools/tools.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+// The lines share one connection and one stream of output.
+constexpr std::array kForTheWholeBatch{"host", "port", "agent_token", "agent_token_file", "agent_id", "plaintext"};
+
+Result<Parsed> parse_line(std::vector<std::string> words, const Json& batch_args) {
+  if (words.front() == "bsk") words.erase(words.begin());
+  auto parsed = parse_command_line(std::move(words));
+  if (!parsed) return parsed;
+  if (parsed->verb->traits & kAlone)
+    return usage_error(cat("`bsk ", parsed->verb->words, "` cannot be part of a batch"), "run it by itself");
+  for (const std::string_view name : kForTheWholeBatch)
+    if (parsed->args.has(name))
+      return usage_error(cat("--", hyphenated(name), " cannot change within a batch"), "give it to `bsk batch`");
+  for (const auto& [name, value] : batch_args.members())
+    if (!parsed->args.has(name)) parsed->args.set(name, value);
+  return parsed;
+}
+
+Format line_format(const Json& args) { return args["json"].is_true() ? Format::json_line : Format::human; }
+
+// Gives the line's exit status.
+int run_line(Invocation& batch, std::string_view line, int number) {
+  const auto fail = [&](Error error) {
+    error.message = cat("line ", number, ": ", error.message);
+    return present_error(std::move(error).with("line", number), line_format(batch.args));
+  };
+  auto words = split_words(line.substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+  if (!words) return fail(words.error());
+  if (words->empty()) return 0;
+  const auto parsed = parse_line(std::move(*words), batch.args);
+  if (!parsed) return fail(parsed.error());
+  Invocation call{*parsed->verb, parsed->args, batch.client};
+  const Outcome outcome = call.verb.run(call);
+  return outcome ? present(call.verb, outcome, line_format(parsed->args)) : fail(outcome.error());
+}
+
+}  // namespace
+
+Outcome run_batch(Invocation& call) {
+  LineReader input(file_of(Stream::in));
+  for (int number = 1;; ++number) {
+    auto next = input.next();
+    if (!next) return already_reported(present_error(next.error(), line_format(call.args)));
+    const std::optional<std::string>& line = *next;
+    if (const int status = run_line(call, line ? *line : input.take_rest(), number)) return already_reported(status);
+    if (!line) return Json();
+  }
+}
+
+}  // namespace bsk::cli

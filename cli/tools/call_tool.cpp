@@ -1,0 +1,42 @@
+#include "cli/client/client.h"
+#include "cli/tools/tools.h"
+#include "cli/verbs/catalog.h"
+#include "ipc/commands/table.h"
+#include "ipc/json/read.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+// The gateway's longest waits for a default session to start and for a late answer, and some time to say so.
+constexpr Millis kGatewaySlack = 15s + 3s + 5s;
+
+// The gateway gives up first, and knows more about why. A call may queue for as long as it may run.
+Millis limit_of(const Command& command, const Json& params) {
+  return kBrowserWait + 2 * Millis{params["timeout_ms"].integer().value_or(command.timeout_ms)} + kGatewaySlack;
+}
+
+}  // namespace
+
+Json session_params(const Json& args) {
+  const auto session = option_or_variable(args["session"], "BSK_SESSION");
+  if (session) return Json::object({{"session_id", *session}, {"browser", args["browser"]}});
+  return Json::object({{"default_session", true}, {"browser", args["browser"]}, {"share", args["share"]}});
+}
+
+Outcome call_tool(Invocation& call, std::string_view method, const Json& args) {
+  const Command& command = *find_command(method);
+  Json params = session_params(call.args);
+  for (const Param& param : command.params) {
+    std::string_view name = param.name;
+    if (param.kind == Kind::target) name = args.has("ref") ? "ref" : "selector";
+    if (!is_utf8(args[name].text()))
+      return Error{Code::invalid_params, cat("the ", name, " is not UTF-8 text"), "convert it to UTF-8"};
+    if (args.has(name)) params.set(name, args[name]);
+  }
+  return call.client.call(method, params, limit_of(command, params));
+}
+
+Outcome run_tool(Invocation& call) { return call_tool(call, row_of(call.verb)->method, call.args); }
+
+}  // namespace bsk::cli

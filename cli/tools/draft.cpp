@@ -1,0 +1,80 @@
+#include "cli/tools/draft.h"
+
+#include "cli/files.h"
+#include "cli/platform/machine.h"
+#include "ipc/crypto/secrets.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kNameBytes = 16;
+
+Error exists_already(const fs::path& path) {
+  return Error{Code::local, cat(path.string(), " exists already"), "choose another --out, or add --overwrite"}.because(
+      "exists");
+}
+
+Error unwritable(const fs::path& path, std::string_view cause) {
+  return {Code::local, cat("cannot write ", path.string(), ": ", cause), "choose a file in a folder you can write to"};
+}
+
+// Without the name of the part file, which means nothing to the user.
+std::string_view cause_in(const Error& error) {
+  return trimmed(std::string_view{error.message}.substr(error.message.rfind(':') + 1));
+}
+
+}  // namespace
+
+Draft::Draft(File file, fs::path part, fs::path path, IfExists if_exists)
+    : file_(std::move(file)), part_(std::move(part)), path_(std::move(path)), if_exists_(if_exists) {}
+
+Draft::Draft(Draft&& other) noexcept
+    : Draft(std::move(other.file_), std::exchange(other.part_, {}), std::move(other.path_), other.if_exists_) {}
+
+Draft::~Draft() {
+  file_ = {};
+  if (!part_.empty()) discard(part_);
+}
+
+Result<Draft> Draft::begin(const fs::path& path, IfExists if_exists) {
+  std::error_code ignored;
+  if (!path.has_filename() || is_directory(path, ignored)) return unwritable(path, "it names no file");
+  if (if_exists == IfExists::fail && exists(symlink_status(path, ignored))) return exists_already(path);
+
+  // A rename would put a plain file in the place of a device, a pipe or a link.
+  const bool is_stream = is_other(path, ignored);
+  const fs::path target = is_regular_file(path, ignored) ? canonical(path, ignored) : path;
+  const fs::path part = is_stream ? "" : target.parent_path() / cat(".bsk-download-", random_hex(kNameBytes), ".part");
+  auto file = open_to_append(is_stream ? path : part);
+  if (!file) return unwritable(path, cause_in(file.error()));
+  return Draft(std::move(*file), part, target, if_exists);
+}
+
+Status Draft::add(std::string_view bytes) {
+  const Status written = write_all(file_, bytes);
+  return written ? written : unwritable(path_, cause_in(written.error()));
+}
+
+Status Draft::finish() {
+  file_ = {};
+  if (part_.empty()) return kOk;
+  if (if_exists_ == IfExists::fail) {
+    const Status moved = move_to_new_name(part_, path_);
+    return !moved && moved.error().reason() == "exists" ? exists_already(path_) : moved;
+  }
+  std::error_code failure;
+  fs::rename(part_, path_, failure);
+  return failure ? Status(unwritable(path_, failure.message())) : kOk;
+}
+
+Status write_whole(const fs::path& path, std::string_view content, IfExists if_exists) {
+  auto draft = Draft::begin(path, if_exists);
+  if (!draft) return draft.error();
+  if (auto added = draft->add(content); !added) return added;
+  return draft->finish();
+}
+
+}  // namespace bsk::cli

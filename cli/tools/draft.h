@@ -1,0 +1,35 @@
+// A file that appears whole or not at all.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include "ipc/platform/files.h"
+
+namespace bsk::cli {
+
+enum class IfExists : std::uint8_t { fail, replace };
+
+class Draft {
+ public:
+  // Fails now if the file could not be written later, so that the browser is not asked in vain.
+  static Result<Draft> begin(const std::filesystem::path& path, IfExists if_exists);
+  Draft(Draft&& other) noexcept;
+  Draft& operator=(Draft&&) = delete;
+  ~Draft();
+
+  Status add(std::string_view bytes);
+  Status finish();
+
+ private:
+  Draft(File file, std::filesystem::path part, std::filesystem::path path, IfExists if_exists);
+
+  File file_;
+  std::filesystem::path part_;  // empty when writing straight into a pipe or a device
+  std::filesystem::path path_;
+  IfExists if_exists_;
+};
+
+Status write_whole(const std::filesystem::path& path, std::string_view content, IfExists if_exists);
+
+}  // namespace bsk::cli

@@ -1,0 +1,36 @@
+#include "cli/waiting.h"
+
+#include "cli/files.h"
+#include "cli/platform/interrupts.h"
+
+namespace bsk::cli {
+namespace {
+constexpr Millis kPause = 15ms;
+}  // namespace
+
+Instant now() { return std::chrono::steady_clock::now(); }
+
+bool wait_until(Millis limit, const std::function<bool()>& condition) {
+  for (const Instant deadline = now() + limit; !condition(); pause_for(kPause))
+    if (now() >= deadline || is_interrupted()) return false;
+  return true;
+}
+
+Result<File> wait_for_lock(const std::filesystem::path& path, Millis limit) {
+  Result<File> lock = File{};
+  wait_until(limit, [&] {
+    lock = lock_file(path);
+    return lock || lock.error().reason() != "locked";
+  });
+  return lock;
+}
+
+bool is_locked(const std::filesystem::path& path) {
+  if (!is_there(path)) return false;
+  const auto lock = lock_file(path);
+  return !lock && lock.error().reason() == "locked";
+}
+
+Error interruption() { return {Code::cancelled, "interrupted"}; }
+
+}  // namespace bsk::cli
