@@ -1,3 +1,6 @@
 bsk_sources(sources)
 add_library(ipc STATIC ${sources})
 target_link_libraries(ipc PRIVATE libevent simdjson sodium)
+if(TARGET seccomp)
+  target_link_libraries(ipc PRIVATE seccomp)
+endif()

@@ -71,6 +71,6 @@ inline constexpr std::monostate kOk;
 
 // How a request ended, and where to send that. A Reply is called once.
 using Outcome = Result<Json>;
-using Reply = std::function<void(Outcome)>;
+using Reply = std::function<void(const Outcome&)>;
 
 }  // namespace bsk

@@ -39,14 +39,17 @@ void Link::read() {
 
 Result<std::optional<std::string>> Link::receive(std::size_t limit) {
   auto next = codec_.next(limit);
-  if (next && !*next) {
-    unattended_ = false;
-    readable_.set_active(!input_ended_);
-  }
+  if (next && !*next) read_more();
   return next;
 }
 
+void Link::read_more() {
+  unattended_ = false;
+  readable_.set_active(!input_ended_);
+}
+
 void Link::flush() {
+  if (paused_) return;
   while (!broken_ && backlog() > 0) {
     const Moved sent = write_some(*socket_, codec_.output.view());
     broken_ = sent.ended;
@@ -58,13 +61,21 @@ void Link::flush() {
   if (finishing_ && backlog() == 0) end_writing(*socket_);
 }
 
-void Link::pause() {
-  readable_.set_active(false);
+void Link::set_paused(bool paused) {
+  paused_ = paused;
+  readable_.set_active(!paused && !input_ended_);
   writable_.set_active(false);
+}
+
+void Link::abandon() {
+  broken_ = true;
+  codec_.output.drop(backlog());
+  lingering_ = loop_.timers().after(0ms, [this] { notify(); });
 }
 
 void Link::finish() {
   if (std::exchange(finishing_, true)) return;
+  codec_.input.drop(codec_.input.size());
   codec_.send_farewell();
   flush();
   readable_.set_active(!input_ended_);

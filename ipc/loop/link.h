@@ -24,14 +24,18 @@ class Link {
   [[nodiscard]] std::uint64_t bytes_received() const { return bytes_received_; }
 
   Result<std::optional<std::string>> receive(std::size_t limit);
+  // For an owner that has emptied the codec by itself.
+  void read_more();
   // Queues a frame. It leaves at the next flush().
   void send(std::string text) { codec_.send(std::move(text)); }
   void flush();
-  // Stops all I/O, for a socket that is about to change hands.
-  void pause();
+  // A socket that is changing hands must be neither read nor written.
+  void set_paused(bool paused);
 
   // Sends what is queued and closes. Closing at once could reset the connection before the peer has read why.
   void finish();
+  // Closes without sending what is queued.
+  void abandon();
   [[nodiscard]] bool is_finishing() const { return finishing_; }
   // The peer will send no more, though it may still be reading.
   [[nodiscard]] bool input_ended() const { return input_ended_; }
@@ -50,6 +54,7 @@ class Link {
   Timer lingering_;
   std::uint64_t bytes_received_ = 0;
   bool input_ended_ = false;
+  bool paused_ = false;
   bool finishing_ = false;
   bool broken_ = false;
   bool unattended_ = false;  // the owner has not asked for a frame since the last read

@@ -45,4 +45,26 @@ std::uint64_t read_number(std::string_view bytes) {
   return value;
 }
 
+void append_field(std::string& out, std::string_view field) {
+  append_number(out, field.size(), kFieldSizeBytes);
+  out += field;
+}
+
+std::string pack_fields(std::initializer_list<std::string_view> fields) {
+  std::string packed;
+  for (const auto field : fields) append_field(packed, field);
+  return packed;
+}
+
+bool unpack_fields(std::string_view packed, std::span<std::string_view> fields) {
+  for (auto& field : fields) {
+    if (packed.size() < kFieldSizeBytes) return false;
+    const auto size = read_number(packed.substr(0, kFieldSizeBytes));
+    field = packed.substr(kFieldSizeBytes, size);
+    if (field.size() != size) return false;
+    packed.remove_prefix(kFieldSizeBytes + size);
+  }
+  return packed.empty();
+}
+
 }  // namespace bsk

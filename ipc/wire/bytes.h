@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -28,5 +30,12 @@ class ByteQueue {
 
 void append_number(std::string& out, std::uint64_t value, std::size_t width);
 std::uint64_t read_number(std::string_view bytes);
+
+// A field is its size and then its bytes.
+inline constexpr std::size_t kFieldSizeBytes = 4;
+void append_field(std::string& out, std::string_view field);
+std::string pack_fields(std::initializer_list<std::string_view> fields);
+// False unless the bytes are exactly that many fields.
+[[nodiscard]] bool unpack_fields(std::string_view packed, std::span<std::string_view> fields);
 
 }  // namespace bsk

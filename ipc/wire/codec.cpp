@@ -7,24 +7,9 @@ namespace {
 
 constexpr std::size_t kSizeBytes = 2;
 constexpr std::size_t kLargestRecordText = UINT16_MAX - Cipher::kTagBytes;
-constexpr std::size_t kFieldSizeBytes = 4;
 constexpr std::size_t kNonceBytes = 8;
 constexpr std::size_t kLargestPongBacklog = 64 << 10;
 constexpr std::uint16_t kClosedByPolicy = 1008;
-
-void append_field(std::string& out, std::string_view field) {
-  append_number(out, field.size(), kFieldSizeBytes);
-  out += field;
-}
-
-std::optional<std::string_view> take_field(std::string_view& rest) {
-  if (rest.size() < kFieldSizeBytes) return std::nullopt;
-  const auto size = read_number(rest.substr(0, kFieldSizeBytes));
-  const auto field = rest.substr(kFieldSizeBytes, size);
-  if (field.size() != size) return std::nullopt;
-  rest.remove_prefix(kFieldSizeBytes + size);
-  return field;
-}
 
 std::string saved_cipher(const Cipher& cipher) {
   std::string saved;
@@ -124,21 +109,14 @@ void Codec::send_message(Opcode opcode, std::string_view payload) {
 }
 
 std::string Codec::save() const {
-  std::string saved;
-  append_field(saved, websocket_ ? "websocket" : "");
-  append_field(saved, ciphers_ ? saved_cipher(ciphers_->sending) : "");
-  append_field(saved, ciphers_ ? saved_cipher(ciphers_->receiving) : "");
-  for (const ByteQueue* queue : {&input, &output, &records_, &opened_}) append_field(saved, queue->view());
-  return saved;
+  return pack_fields({websocket_ ? "websocket" : "", ciphers_ ? saved_cipher(ciphers_->sending) : "",
+                      ciphers_ ? saved_cipher(ciphers_->receiving) : "", input.view(), output.view(), records_.view(),
+                      opened_.view()});
 }
 
 std::optional<Codec> Codec::restore(std::string_view saved) {
   std::array<std::string_view, 7> fields;
-  for (auto& field : fields) {
-    const auto taken = take_field(saved);
-    if (!taken) return std::nullopt;
-    field = *taken;
-  }
+  if (!unpack_fields(saved, fields)) return std::nullopt;
   const auto [framing, sending, receiving, input, output, records, opened] = fields;
   Codec codec;
   codec.websocket_ = !framing.empty();
@@ -152,7 +130,6 @@ std::optional<Codec> Codec::restore(std::string_view saved) {
   codec.output.tail() = output;
   codec.records_.tail() = records;
   codec.opened_.tail() = opened;
-  if (!saved.empty()) return std::nullopt;
   return codec;
 }
 

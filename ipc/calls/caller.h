@@ -1,0 +1,52 @@
+// Who is calling, and whose a session is.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "ipc/json/json.h"
+
+namespace bsk {
+
+// Stands in for a token's key id on the local endpoint.
+inline constexpr std::string_view kLocalToken = "local";
+
+struct Caller {
+  std::string token{};  // the key id, never the token
+  std::string token_name{};
+  std::string agent{};  // empty on the fork's connections
+  std::string peer{};
+  bool owns_gateway = false;
+  bool encrypted = false;
+  // The supervisor's mark on the fields above, so that a worker can speak only for callers that it was given.
+  std::string seal{};
+
+  [[nodiscard]] Json to_json() const;
+  static Caller from_json(const Json& json);
+};
+
+struct SessionRecord {
+  std::string id{};
+  std::string token{};
+  std::string agent{};
+  std::string peer{};
+  bool encrypted = false;
+  bool from_unnamed_connection = false;
+  bool shared = false;
+  bool is_default = false;
+  std::int64_t created_at_ms = 0;
+  std::optional<std::int64_t> agent_window_id{};
+
+  // The fork's CLI names itself only in session.start, which is where `claimed_agent` comes from.
+  static SessionRecord for_caller(const Caller& caller, const std::string& claimed_agent);
+
+  [[nodiscard]] bool belongs_to(const Caller& caller) const;
+  [[nodiscard]] Json to_json() const;
+  static SessionRecord from_json(const Json& json);
+};
+
+// Whether the text can be an agent's id or a browser's: short, and with no control characters.
+bool is_plain_name(std::string_view name);
+
+}  // namespace bsk

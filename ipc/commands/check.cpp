@@ -1,0 +1,119 @@
+#include "ipc/commands/check.h"
+
+#include <algorithm>
+
+#include "ipc/calls/caller.h"
+#include "ipc/commands/table.h"
+#include "ipc/crypto/secrets.h"
+#include "ipc/protocol.h"
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::string_view kTransferPrefix = "tr_";
+constexpr std::size_t kTransferIdSize = 35;
+constexpr std::size_t kSessionHexDigits = 8;
+
+Error invalid(std::string message) {
+  return {Code::invalid_params, std::move(message), "see `bsk help` for the command's arguments"};
+}
+
+bool is_choice(const Param& param, const Json& value) {
+  const auto choices = choices_of(param);
+  return std::ranges::find(choices, value.text()) != choices.end();
+}
+
+// What the value should have been, or nothing if it fits.
+std::string unmet(const Param& param, const Json& value) {
+  const auto unless = [](bool fits, const auto&... wanted) { return fits ? std::string{} : cat(wanted...); };
+  const auto is_list_of = [&](const auto& fits) {
+    return value.is_array() && std::ranges::all_of(value.items(), fits);
+  };
+  switch (param.kind) {
+    case Kind::flag:
+    case Kind::negation:
+    case Kind::boolean:
+      return unless(value.boolean().has_value(), "true or false");
+    case Kind::integer:
+    case Kind::duration:
+      return unless(value.integer() >= param.least && value.integer() <= param.most, "a whole number from ",
+                    param.least, " to ", param.most);
+    case Kind::number:
+      return unless(value.number().has_value(), "a number");
+    case Kind::text:
+    case Kind::url:
+    case Kind::target:
+      return unless(value.is_string(), "a string");
+    case Kind::choice:
+      return unless(is_choice(param, value), "one of ", param.choices);
+    case Kind::modifiers:
+      return unless(is_list_of([&](const Json& item) { return is_choice(param, item); }), "a list of ", param.choices);
+    case Kind::text_list:
+      return unless(is_list_of(&Json::is_string), "a list of strings");
+    case Kind::point:
+      return unless(value["x"].number() && value["y"].number(), "a point with x and y");
+    case Kind::structure:
+      break;
+  }
+  return unless(value.is_object() || value.is_array(), "an object or a list");
+}
+
+Status check_value(const Param& param, std::string_view name, const Json& value) {
+  if (value.is_null()) return kOk;
+  if (const auto wanted = unmet(param, value); !wanted.empty()) return invalid(cat('`', name, "` must be ", wanted));
+  return kOk;
+}
+
+Status check_target(const Param& param, const Json& params) {
+  const bool by_ref = !params["ref"].is_null();
+  const bool by_selector = !params["selector"].is_null();
+  if (by_ref && by_selector) return invalid("give `ref` or `selector`, not both");
+  if (!by_ref && !by_selector && param.is_required) return invalid("a target is needed: `ref` or `selector`");
+  const std::string_view name = by_ref ? "ref" : "selector";
+  return check_value(param, name, params[name]);
+}
+
+Status check_param(const Param& param, const Json& params) {
+  if (param.kind == Kind::target) return check_target(param, params);
+  if (param.is_required && params[param.name].is_null()) return invalid(cat('`', param.name, "` is missing"));
+  return check_value(param, param.name, params[param.name]);
+}
+
+Result<std::string> session_of_transfer(const std::string& id) {
+  if (id.size() == kTransferIdSize && id.starts_with(kTransferPrefix))
+    if (auto session = from_hex(id.substr(kTransferPrefix.size(), kSessionHexDigits))) return std::move(*session);
+  return Error{Code::not_found, cat("there is no transfer ", quoted(id)), "begin the transfer again"};
+}
+
+}  // namespace
+
+Status check_params(std::initializer_list<Param> row, const Json& params) {
+  for (const Param& param : row)
+    if (auto valid = check_param(param, params); !valid) return valid;
+  return kOk;
+}
+
+Status check_session_start(const Json& params) {
+  using namespace row;
+  if (params["width"].is_null() != params["height"].is_null()) return invalid("`width` and `height` go together");
+  if (!is_plain_name(params["agent"].text()))
+    return invalid(cat("`agent` must have at most ", kMaxNameBytes, " bytes and no control characters"));
+  return check_params({text("browser_instance_id", ""), text("agent", ""), flag("share", ""), flag("focused", ""),
+                       integer("width", "").within(100, 7680), integer("height", "").within(100, 7680)},
+                      params);
+}
+
+Result<std::string> session_named_by(std::string_view method, const Json& params) {
+  if (method.starts_with("transfer.") && method != "transfer.begin")
+    return session_of_transfer(params["transfer_id"].text());
+  if (!params["session_id"].text().empty()) return params["session_id"].text();
+  if (params["session_id"].is_null() && params["default_session"].is_true()) return std::string{};
+  return invalid("`session_id` must name a session");
+}
+
+Millis timeout_of(const Command& command, const Json& params) {
+  return Millis{std::clamp<std::int64_t>(params["timeout_ms"].integer().value_or(command.timeout_ms), 1, UINT32_MAX)};
+}
+
+}  // namespace bsk

@@ -1,0 +1,20 @@
+// Checks a request's params against a row. Keys that the row does not name are left alone, as the protocol asks.
+#pragma once
+
+#include <string>
+
+#include "ipc/commands/row.h"
+#include "ipc/result.h"
+#include "ipc/time.h"
+
+namespace bsk {
+
+Status check_params(std::initializer_list<Param> row, const Json& params);
+Status check_session_start(const Json& params);
+
+// The session that a call names, itself or through a transfer id. Empty when it asks for its owner's default one.
+Result<std::string> session_named_by(std::string_view method, const Json& params);
+
+Millis timeout_of(const Command& command, const Json& params);
+
+}  // namespace bsk

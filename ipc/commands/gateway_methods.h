@@ -1,0 +1,17 @@
+// The methods that concern the whole gateway, and so are answered by the supervisor.
+#pragma once
+
+#include <string_view>
+
+namespace bsk {
+
+constexpr bool is_listing(std::string_view method) {
+  return method == "system.status" || method == "browser.list" || method == "session.list";
+}
+
+constexpr bool is_owners_method(std::string_view method) {
+  return method.starts_with("daemon.") || method.starts_with("token.") || method == "browser.enrol" ||
+         method == "browser.forget";
+}
+
+}  // namespace bsk

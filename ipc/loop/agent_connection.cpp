@@ -1,0 +1,80 @@
+#include "ipc/loop/agent_connection.h"
+
+#include "ipc/protocol.h"
+
+namespace bsk {
+namespace {
+constexpr std::size_t kBacklogThatPauses = 64 << 10;
+constexpr int kRequestsInOneTurn = 16;
+constexpr std::string_view kNoId = "0";
+}  // namespace
+
+AgentConnection::AgentConnection(EventLoop& loop, std::shared_ptr<Socket> socket, Codec codec, Caller who)
+    : caller(std::move(who)), timers_(loop.timers()), link_(loop, std::move(socket), std::move(codec)) {
+  link_.on_activity = [this] { pump(); };
+}
+
+void AgentConnection::start(std::string first) {
+  const auto keep_alive = shared_from_this();
+  if (!first.empty()) serve(std::move(first));
+  pump();
+}
+
+void AgentConnection::pump() {
+  const auto keep_alive = shared_from_this();
+  pumping_ = true;
+  for (int served = 0; !serving_ && !link_.is_finishing() && !link_.is_closed(); ++served) {
+    if (link_.backlog() >= kBacklogThatPauses) link_.flush();
+    if (link_.backlog() >= kBacklogThatPauses) break;
+    if (served == kRequestsInOneTurn) {
+      next_turn_ = timers_.after(0ms, [this] { pump(); });
+      break;
+    }
+    auto next = link_.receive(kMaxRequestBytes);
+    if (!next) {
+      answer(std::string(kNoId), next.error());
+      link_.finish();
+    } else if (*next) {
+      serve(std::move(**next));
+    } else {
+      if (link_.input_ended() && link_.backlog() == 0) link_.abandon();
+      break;
+    }
+  }
+  pumping_ = false;
+  link_.flush();
+  watch_for_stall();
+  if (link_.is_closed()) return std::function{on_closed}();
+  // A peer that has stopped sending gives no further event, so look again once its answers have left.
+  if (link_.input_ended() && !serving_ && !link_.is_finishing() && link_.backlog() == 0)
+    next_turn_ = timers_.after(0ms, [this] { pump(); });
+}
+
+void AgentConnection::serve(std::string text) {
+  request_text_ = text;
+  auto frame = parse_frame(std::move(text));
+  if (!frame) return answer(std::string(kNoId), frame.error());
+  if (frame->kind != Frame::Kind::request) return;
+  serving_ = true;
+  Reply reply = [weak = weak_from_this(), id = frame->id](const Outcome& outcome) {
+    if (const auto self = weak.lock()) self->answer(id, outcome);
+  };
+  on_request(std::move(*frame), std::move(reply));
+}
+
+void AgentConnection::answer(const std::string& id, const Outcome& outcome) {
+  serving_ = false;
+  std::string{}.swap(request_text_);
+  if (!link_.is_finishing()) link_.send(response_text(id, outcome));
+  if (pumping_) return;
+  link_.flush();
+  // Whoever answered may be midway through something, so the next request waits for a fresh turn.
+  next_turn_ = timers_.after(0ms, [this] { pump(); });
+}
+
+void AgentConnection::watch_for_stall() {
+  if (std::exchange(backlog_seen_, link_.backlog()) == link_.backlog()) return;
+  stall_ = link_.backlog() == 0 || serving_ ? Timer{} : timers_.after(kLongestStall, [this] { link_.abandon(); });
+}
+
+}  // namespace bsk

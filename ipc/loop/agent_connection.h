@@ -1,0 +1,49 @@
+// An agent's connection, in the supervisor or in a worker. Requests are served one at a time, and the next is read only
+// once the last answer has left, so a peer that does not read holds up nobody but itself.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "ipc/calls/caller.h"
+#include "ipc/loop/link.h"
+#include "ipc/wire/frame.h"
+
+namespace bsk {
+
+class AgentConnection : public std::enable_shared_from_this<AgentConnection> {
+ public:
+  // A peer that takes none of its answer for this long is dropped.
+  static constexpr Millis kLongestStall = 30s;
+
+  AgentConnection(EventLoop& loop, std::shared_ptr<Socket> socket, Codec codec, Caller who);
+
+  Caller caller;
+  // The Reply may outlive the connection.
+  std::function<void(Frame request, Reply reply)> on_request;
+  // The owner should let go of the connection.
+  std::function<void()> on_closed;
+
+  // `first` is a request that was read before the socket changed hands.
+  void start(std::string first = {});
+  Link& link() { return link_; }
+  // The request being served, as it arrived.
+  [[nodiscard]] const std::string& request_text() const { return request_text_; }
+
+ private:
+  void pump();
+  void serve(std::string text);
+  void answer(const std::string& id, const Outcome& outcome);
+  void watch_for_stall();
+
+  Scheduler& timers_;
+  Link link_;
+  std::string request_text_;
+  Timer next_turn_;
+  Timer stall_;
+  std::size_t backlog_seen_ = 0;
+  bool serving_ = false;
+  bool pumping_ = false;
+};
+
+}  // namespace bsk

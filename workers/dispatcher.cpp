@@ -1,0 +1,109 @@
+#include "workers/dispatcher.h"
+
+#include "ipc/commands/check.h"
+#include "ipc/commands/gateway_methods.h"
+#include "ipc/commands/table.h"
+#include "ipc/protocol.h"
+#include "ipc/text.h"
+#include "workers/policy.h"
+
+namespace bsk {
+namespace {
+
+Error other_browser() {
+  return Error{Code::invalid_params, "the command names two browsers, or not the one that its connection is bound to",
+               "leave out --browser when naming a session, and use a new connection for another browser"}
+      .because("other_browser");
+}
+
+Error not_yours(const SessionRecord& session) {
+  return Error{Code::permission_denied,
+               cat("session ", session.id, " belongs to another agent",
+                   session.agent.empty() ? "" : cat(", ", quoted(session.agent))),
+               "use your own session, with the token and the --agent-id that started it"}
+      .because("session_owner")
+      .with("owner", session.agent);
+}
+
+}  // namespace
+
+void Dispatcher::serve(const CallPtr& call) {
+  const std::string& method = call->method;
+  if (serve_anywhere(call, timers_, browser_.help_is_off)) return;
+  if (const Command* command = find_command(method)) return run_tool(call, *command);
+  if (method == "session.start") return start_session(call);
+  if (method == "session.stop" || method == "session.stop_all") return stop_session(call);
+  if (method == "session.cancel") return cancel_session(call);
+  if (method == "cancel")
+    return call->finish(Json::object({{"cancelled", calls_.cancel(call->caller, call->params["rpc_id"].text())}}));
+  if (is_listing(method)) return ask_(method, Json::object(), finisher(call));
+  if (is_owners_method(method))
+    return call->finish(Error{Code::permission_denied, cat(method, " is refused on a connection bound to a browser"),
+                              "the gateway's owner may call it on a new local connection"}
+                            .because("owner_only"));
+  call->finish(no_such_method(method));
+}
+
+Status Dispatcher::check_browser(const Json& selector) const {
+  const std::string& named = selector.text();
+  if (named.empty() || named == browser_.instance_id || named == browser_.label) return kOk;
+  return other_browser();
+}
+
+void Dispatcher::with_session(const CallPtr& call, Access access, const std::function<void(SessionPtr)>& action) {
+  const auto id = session_named_by(call->method, call->params);
+  if (!id) return call->finish(id.error());
+  if (const auto here = check_browser(call->params["browser"]); !here) return call->finish(here.error());
+  const SessionPtr session = id->empty() ? sessions_.default_of(call->caller) : sessions_.find(*id);
+  if (!session && !id->empty()) {
+    return ask_("session.exists", Json::object({{"session_id", cut_to(*id, kMaxNameBytes)}}),
+                [call, id = *id](const Outcome& exists) {
+                  call->finish(exists && exists->is_true() ? other_browser() : no_such_session(id));
+                });
+  }
+  if (session) {
+    call->session_id = session->record.id;
+    const bool allowed =
+        session->record.belongs_to(call->caller) || (access == Access::stop && call->caller.owns_gateway);
+    if (!allowed) return call->finish(not_yours(session->record));
+  }
+  action(session);
+}
+
+void Dispatcher::start_session(const CallPtr& call) {
+  if (const auto valid = check_session_start(call->params); !valid) return call->finish(valid.error());
+  if (const auto here = check_browser(call->params["browser_instance_id"]); !here) return call->finish(here.error());
+  sessions_.start(call, browser_.instance_id);
+}
+
+void Dispatcher::stop_session(const CallPtr& call) {
+  // A stop cannot be taken back: cancelling only gives up waiting for it.
+  call->on_cancel = [call] { call->finish(cancelled_error().with("effect_state", "unknown")); };
+  if (call->method == "session.stop_all" || call->params["all"].is_true())
+    return sessions_.stop_all(call->caller, finisher(call));
+  with_session(call, Access::stop, [&](const SessionPtr& session) {
+    if (!session) return call->finish(no_default_session());
+    sessions_.stop(session, finisher(call));
+  });
+}
+
+void Dispatcher::cancel_session(const CallPtr& call) {
+  with_session(call, Access::stop, [&](const SessionPtr& session) {
+    if (!session) return call->finish(no_default_session());
+    const std::size_t cancelled = session->queue->cancel_all(cancelled_error());
+    call->finish(Json::object({{"session_id", session->record.id}, {"cancelled", cancelled}}));
+  });
+}
+
+void Dispatcher::run_tool(const CallPtr& call, const Command& command) {
+  if (calls_.is_id_repeated(*call))
+    return call->finish(Error{Code::protocol_error, cat("a request with the id ", quoted(call->id), " is under way"),
+                              "give each request an id of its own"});
+  with_session(call, Access::use, [&](SessionPtr session) {
+    if (const auto allowed = check_call(command, *call, browser_.is_native); !allowed)
+      return call->finish(allowed.error());
+    sessions_.run(std::move(session), call, command);
+  });
+}
+
+}  // namespace bsk

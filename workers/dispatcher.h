@@ -1,0 +1,46 @@
+// Decides what becomes of each request on a connection that is bound to this browser.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "workers/sessions/sessions.h"
+
+namespace bsk {
+
+struct BrowserFacts {
+  std::string instance_id;
+  std::string label;
+  bool is_native = false;
+  bool help_is_off = false;
+};
+
+class Dispatcher {
+ public:
+  // Puts a question about the whole gateway to the supervisor.
+  using AskGateway = std::function<void(std::string_view method, const Json& params, Reply reply)>;
+
+  Dispatcher(Scheduler& timers, const BrowserFacts& browser, Sessions& sessions, CallBook& calls, AskGateway ask)
+      : timers_(timers), browser_(browser), sessions_(sessions), calls_(calls), ask_(std::move(ask)) {}
+
+  void serve(const CallPtr& call);
+
+ private:
+  enum class Access : std::uint8_t { use, stop };
+
+  [[nodiscard]] Status check_browser(const Json& selector) const;
+  // Gives null for a default session that has yet to start.
+  void with_session(const CallPtr& call, Access access, const std::function<void(SessionPtr)>& action);
+  void start_session(const CallPtr& call);
+  void stop_session(const CallPtr& call);
+  void cancel_session(const CallPtr& call);
+  void run_tool(const CallPtr& call, const Command& command);
+
+  Scheduler& timers_;
+  const BrowserFacts& browser_;
+  Sessions& sessions_;
+  CallBook& calls_;
+  AskGateway ask_;
+};
+
+}  // namespace bsk

@@ -1,0 +1,52 @@
+// The calls that a worker has made to its extension. None is ever sent twice.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "ipc/loop/scheduler.h"
+#include "ipc/wire/frame.h"
+
+namespace bsk {
+
+class ExtensionCalls {
+ public:
+  using Id = std::uint64_t;
+  using Done = std::function<void(Outcome outcome, const std::string& origin)>;
+  // How long a cancelled call has to give its answer.
+  static constexpr Millis kCancelGrace = 2s;
+
+  explicit ExtensionCalls(Scheduler& timers) : timers_(timers) {}
+
+  // Calls made while the browser is away are sent now.
+  void connect(std::function<void(std::string)> send);
+  // Fails every call that was sent.
+  void disconnect(std::string_view cause);
+  [[nodiscard]] bool is_connected() const { return send_ != nullptr; }
+
+  // `done` is called exactly once, and not before this returns.
+  Id call(std::string_view method, const Json& params, Done done);
+  // For a call whose answer nobody needs. It is dropped if the browser is away.
+  void tell(std::string_view method, const Json& params);
+  void cancel(Id id);
+  [[nodiscard]] bool was_sent(Id id) const;
+  // Answers to calls that are unknown, or long cancelled, are dropped.
+  void receive(const std::string& wire_id, Outcome outcome, const std::string& origin);
+
+ private:
+  struct Waiting {
+    Done done;
+    std::string unsent;
+    Timer grace{};
+  };
+
+  void settle(Id id, Outcome outcome, const std::string& origin = {});
+
+  Scheduler& timers_;
+  std::function<void(std::string)> send_;
+  std::map<Id, Waiting> waiting_;
+  Id made_ = 0;
+};
+
+}  // namespace bsk

@@ -1,0 +1,30 @@
+#include "workers/platform/sandbox.h"
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include "ipc/platform/linux/privileges.h"
+#include "ipc/platform/posix/posix.h"
+
+namespace bsk {
+
+Result<std::vector<std::string>> enter_sandbox() {
+  // Some kernels name a process after the descriptor that it was started from.
+  ::prctl(PR_SET_NAME, "bsk-worker");
+  std::vector<std::string> layers{"no_core_dumps", "no_capabilities", "no_new_privs", "seccomp"};
+#ifndef BSK_SANITIZE  // AddressSanitizer reserves terabytes of address space.
+  rlimit memory{};
+  ::getrlimit(RLIMIT_AS, &memory);
+  memory.rlim_cur = memory.rlim_max = std::min<rlim_t>(memory.rlim_max, kWorkerMemoryLimit);
+  if (::setrlimit(RLIMIT_AS, &memory) != 0) return posix::failure("cannot limit memory");
+  layers.emplace_back("memory_limit");
+#endif
+  if (const auto done = forbid_core_dumps(); !done) return done.error();
+  if (const auto done = drop_capabilities(); !done) return done.error();
+  SyscallFilter filter(SyscallFilter::Otherwise::kill);
+  allow_serving_open_sockets(filter);
+  if (const auto done = filter.install(); !done) return done.error();
+  return layers;
+}
+
+}  // namespace bsk

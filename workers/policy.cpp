@@ -1,0 +1,68 @@
+#include "workers/policy.h"
+
+#include "ipc/commands/check.h"
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::size_t kLongestOrigin = 300;
+
+std::string scheme_of(std::string_view url) {
+  const std::size_t colon = url.substr(0, 32).find(':');
+  return colon == std::string_view::npos ? "" : lower_case(url.substr(0, colon));
+}
+
+// An allow-list on the text as given: whatever a browser might strip or mend in it only makes it fail here.
+Status check_url(const std::string& url, const Caller& caller) {
+  const std::string scheme = scheme_of(url);
+  if (scheme == "http" || scheme == "https" || url == "about:blank") return kOk;
+  const bool owners_only = scheme == "file" || scheme == "data";
+  if (owners_only && caller.owns_gateway) return kOk;
+  if (scheme.empty())
+    return Error{Code::invalid_params, cat(quoted(url), " is not a whole URL"), "begin it with https:// or http://"};
+  return Error{Code::permission_denied,
+               cat(quoted(scheme + ":"), " addresses ",
+                   owners_only ? "may be opened only by the gateway's owner" : "may not be opened"),
+               "use an http: or https: address, or about:blank"}
+      .because("restricted_tab_url");
+}
+
+Error needs_own_extension(std::string_view what) {
+  return Error{Code::unsupported, cat("this browser's extension does not support ", what),
+               "install bsk's own extension in that browser"}
+      .because("unsupported_feature");
+}
+
+// Asking for what every extension does anyway needs nothing of it.
+bool is_asked_for(const Json& value) {
+  return !value.is_null() && value.boolean() != false && value.text() != "accept";
+}
+
+}  // namespace
+
+Status check_call(const Command& command, const Call& call, bool extension_is_native) {
+  if (auto valid = check_params({row::kTimeout, row::text("browser", "")}, call.params); !valid) return valid;
+  if ((command.traits & kNative) != 0 && !extension_is_native) return needs_own_extension(command.method);
+  if (auto valid = check_params(command.params, call.params); !valid) return valid;
+  for (const Param& param : command.params) {
+    const Json& value = call.params[param.name];
+    if (param.is_native && !extension_is_native && is_asked_for(value))
+      return needs_own_extension(cat('`', param.name, "` in ", command.method));
+    if (param.kind == Kind::url && value.is_string())
+      if (auto allowed = check_url(value.text(), call.caller); !allowed) return allowed;
+  }
+  return kOk;
+}
+
+std::string origin_of(std::string_view url) {
+  const std::string scheme = scheme_of(url);
+  if (scheme != "http" && scheme != "https") return scheme.empty() ? "" : scheme + ":";
+  auto host = url.substr(scheme.size() + 1);
+  host.remove_prefix(std::min(host.size(), host.find_first_not_of("/\\")));
+  host = host.substr(0, host.find_first_of("/\\?#"));
+  host.remove_prefix(host.rfind('@') + 1);
+  return cat(scheme, "://", cut_to(host, kLongestOrigin));
+}
+
+}  // namespace bsk

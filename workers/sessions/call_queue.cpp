@@ -1,0 +1,124 @@
+#include "workers/sessions/call_queue.h"
+
+#include <vector>
+
+#include "ipc/commands/check.h"
+#include "ipc/text.h"
+#include "workers/policy.h"
+
+namespace bsk {
+namespace {
+
+Error aborted_by_person() {
+  return {Code::user_aborted, "the person pressed Stop", "do not go on until they have said what they want"};
+}
+
+// The browser may have finished before the cancel reached it, and the caller should know.
+Outcome after_cancel(const Outcome& outcome, Error verdict) {
+  if (outcome) return std::move(verdict).with("effect_state", "committed");
+  if (outcome.error().code != Code::cancelled) return outcome;
+  const Json& effect = outcome.error().data["effect_state"];
+  return std::move(verdict).with("effect_state", effect.is_null() ? "unknown" : effect);
+}
+
+}  // namespace
+
+void CallQueue::open(std::string session_id) {
+  session_id_ = std::move(session_id);
+  for (const auto& entry : entries_) limit_wait(entry);
+  advance();
+}
+
+void CallQueue::submit(CallPtr call, const Command& command) {
+  if ((command.traits & kGated) != 0 && std::exchange(interrupted_, false))
+    return call->finish(never_ran(aborted_by_person()));
+  if (entries_.size() > kMostWaiting)
+    return call->finish(
+        never_ran(Error{Code::timeout, cat("the session already has ", kMostWaiting, " commands waiting"),
+                        "wait for them, or end them with `bsk session cancel`"}
+                      .because("session_busy")));
+  const auto entry = entries_.emplace_back(std::make_shared<Entry>(Entry{std::move(call), &command}));
+  entry->call->on_cancel = [self = shared_from_this(), entry] { self->cancel(entry, cancelled_error()); };
+  advance();
+  if (!entry->running && !session_id_.empty()) limit_wait(entry);
+}
+
+void CallQueue::advance() {
+  if (session_id_.empty()) return;
+  for (const auto& entry : entries_)
+    if (!entry->running && (entry == entries_.front() || (entry->command->traits & kOvertakes) != 0)) run(entry);
+}
+
+void CallQueue::limit_wait(const EntryPtr& entry) {
+  entry->call->deadline = timers_.after(timeout_of(*entry->command, entry->call->params), [this, entry] {
+    cancel(entry, Error{Code::timeout, "the command ran out of time while waiting for the session's earlier commands",
+                        "give it a longer --timeout, or end the others with `bsk session cancel`"}
+                      .because("session_busy"));
+  });
+}
+
+void CallQueue::run(const EntryPtr& entry) {
+  Call& call = *entry->call;
+  call.session_id = session_id_;
+  call.deadline =
+      timers_.after(timeout_of(*entry->command, call.params) + kDeadlineGrace, [=, this] { expire(entry); });
+  // Another extension does not say where a call acted, so the last address that it was sent to must do.
+  if (call.method == "tool.navigate") origin_ = origin_of(call.params["url"].text());
+  call.origin = origin_;
+
+  Json::Object forwarded{{"session_id", session_id_}};
+  for (const auto name : {"session_id", "default_session", "browser", "share"}) call.params.take(name);
+  for (const auto& member : call.params.members())
+    if (!member.second.is_null()) forwarded.push_back(member);
+  entry->running = extension_.call(call.method, std::move(forwarded),
+                                   [self = shared_from_this(), entry](Outcome outcome, const std::string& origin) {
+                                     if (!origin.empty()) entry->call->origin = self->origin_ = origin_of(origin);
+                                     if (entry->verdict) outcome = after_cancel(outcome, *entry->verdict);
+                                     self->complete(entry, outcome);
+                                   });
+}
+
+void CallQueue::expire(const EntryPtr& entry) {
+  const auto limit = timeout_of(*entry->command, entry->call->params).count();
+  if (extension_.was_sent(*entry->running)) {
+    entry->call->finish(Error{Code::timeout, cat("the browser did not answer within ", limit, " ms"),
+                              "look at the page before trying again, perhaps with a longer --timeout"}
+                            .with("effect_state", "unknown"));
+  } else {
+    entry->call->finish(never_ran(Error{Code::timeout, cat("the browser did not reconnect within ", limit, " ms"),
+                                        "check that it is running and can reach the gateway"}
+                                      .because("browser_disconnected")));
+  }
+  // The caller has its answer, but the next call still waits for the browser to let go of this one.
+  extension_.cancel(*entry->running);
+}
+
+void CallQueue::cancel(const EntryPtr& entry, const Error& verdict) {
+  if (!entry->running) return complete(entry, never_ran(verdict));
+  if (!entry->verdict) entry->verdict = verdict;
+  extension_.cancel(*entry->running);
+}
+
+std::size_t CallQueue::cancel_all(const Error& verdict) {
+  const auto keep_alive = shared_from_this();
+  // Last first, or ending one would start the next.
+  const std::vector<EntryPtr> doomed(entries_.rbegin(), entries_.rend());
+  for (const auto& entry : doomed) cancel(entry, verdict);
+  return doomed.size();
+}
+
+void CallQueue::interrupt() {
+  interrupted_ = true;
+  cancel_all(aborted_by_person());
+}
+
+void CallQueue::complete(const EntryPtr& entry, const Outcome& outcome) {
+  const auto keep_alive = shared_from_this();
+  const CallPtr call = entry->call;
+  entries_.remove(entry);
+  call->finish(outcome);
+  advance();
+  if (entries_.empty() && on_idle) on_idle();
+}
+
+}  // namespace bsk

@@ -1,0 +1,211 @@
+#include "workers/sessions/sessions.h"
+
+#include <algorithm>
+
+#include "ipc/json/read.h"
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+bool blocks(const SessionRecord& held, const SessionRecord& wanted) {
+  if (held.shared || wanted.shared || held.agent.empty()) return false;
+  return held.token != wanted.token || held.agent != wanted.agent;
+}
+
+Error busy(const SessionRecord& held) {
+  return Error{Code::permission_denied, cat("the browser is busy: ", quoted(held.agent), " has a session in it"),
+               "wait, choose another browser with --browser, or work alongside them with --share"}
+      .because("session_busy")
+      .with("owner", held.agent);
+}
+
+Error stopped_error() { return Error{Code::cancelled, "the session was stopped"}.because("session_stopped"); }
+
+}  // namespace
+
+void Sessions::set_idle_limit(Millis limit) {
+  if (std::exchange(idle_limit_, limit) == limit) return;
+  for (const auto& session : sessions_) await_idle(session);
+}
+
+SessionPtr Sessions::add(SessionRecord record) {
+  auto session =
+      std::make_shared<Session>(Session{std::move(record), std::make_shared<CallQueue>(timers_, extension_)});
+  session->queue->on_idle = [this, weak = std::weak_ptr{session}] {
+    if (const auto idle = weak.lock()) await_idle(idle);
+  };
+  return sessions_.emplace_back(std::move(session));
+}
+
+void Sessions::restore(const SessionRecord& record) { on_open(add(record)); }
+
+SessionPtr Sessions::find(std::string_view id) const {
+  const auto found = std::ranges::find_if(sessions_, [&](const auto& held) { return held->record.id == id; });
+  return found == sessions_.end() ? nullptr : *found;
+}
+
+SessionPtr Sessions::default_of(const Caller& caller) const {
+  const auto found = std::ranges::find_if(sessions_, [&](const auto& held) {
+    return held->record.is_default && held->record.belongs_to(caller) && held->stoppers.empty();
+  });
+  return found == sessions_.end() ? nullptr : *found;
+}
+
+void Sessions::start(const CallPtr& call, const std::string& browser_id) {
+  const auto begun = begin(call->caller, call->params, /*is_default=*/false);
+  if (!begun) return call->finish(begun.error());
+  const SessionPtr& session = *begun;
+  session->starter = call;
+  call->params = Json::object({{"browser_instance_id", browser_id}});
+  call->on_cancel = [this, session] { close_and_end(session, cancelled_error()); };
+}
+
+Result<SessionPtr> Sessions::begin(const Caller& caller, const Json& params, bool is_default) {
+  auto draft = SessionRecord::for_caller(caller, is_default ? "" : params["agent"].text());
+  draft.shared = params["share"].is_true();
+  draft.is_default = is_default;
+  // A session counts from here, before it has an id or a window, so of racing agents only the first gets in.
+  for (const auto& held : sessions_)
+    if (blocks(held->record, draft)) return busy(held->record);
+
+  const SessionPtr session = add(draft);
+  session->deadline = timers_.after(kOpenLimit, [this, session] {
+    close_and_end(session, Error{Code::timeout, "the browser did not open an Agent Window in time",
+                                 "check that it is running and responsive, then try again"});
+  });
+  Json options =
+      is_default
+          ? Json::object()
+          : Json::object({{"width", params["width"]}, {"height", params["height"]}, {"focused", params["focused"]}});
+  options.set("agent", draft.agent).set("may_open_files", caller.owns_gateway);
+  registrar_.mint(caller, draft, [this, session, options](const Outcome& minted) {
+    if (!minted) return end(session, minted.error());
+    session->record = SessionRecord::from_json(*minted);
+    if (session->has_ended) return registrar_.ended(session->record.id);
+    open_window(session, options);
+  });
+  return session;
+}
+
+void Sessions::open_window(const SessionPtr& session, Json options) {
+  options.set("session_id", session->record.id);
+  session->opening = extension_.call("tool.session_start", options, [this, session](Outcome outcome, const auto&) {
+    session->opening.reset();
+    if (!outcome) return end(session, outcome.error());
+    if (session->has_ended)
+      return extension_.tell("tool.session_stop", Json::object({{"session_id", session->record.id}}));
+    session->record.agent_window_id = unwrapped(std::move(*outcome))["agent_window_id"].integer();
+    registrar_.opened(session->record);
+    on_open(session);
+  });
+}
+
+void Sessions::on_open(const SessionPtr& session) {
+  session->is_open = true;
+  session->deadline = {};
+  session->queue->open(session->record.id);
+  await_idle(session);
+  if (const CallPtr starter = std::exchange(session->starter, nullptr)) {
+    starter->session_id = session->record.id;
+    starter->finish(Json::object({{"session_id", session->record.id},
+                                  {"browser_instance_id", starter->params["browser_instance_id"]},
+                                  {"agent_window_id", session->record.agent_window_id}}));
+  }
+}
+
+void Sessions::await_idle(const SessionPtr& session) {
+  if (!session->is_open || session->has_ended || !session->stoppers.empty()) return;
+  session->deadline = timers_.after(idle_limit_, [this, session] {
+    if (session->queue->is_idle()) close_and_end(session, stopped_error());
+  });
+}
+
+void Sessions::run(SessionPtr session, const CallPtr& call, const Command& command) {
+  if (!session) {
+    auto begun = begin(call->caller, call->params, /*is_default=*/true);
+    if (!begun) return call->finish(begun.error());
+    session = std::move(*begun);
+  }
+  if (!session->stoppers.empty())
+    return call->finish(never_ran({Code::timeout, "the session is stopping", "start another session"}));
+  session->queue->submit(call, command);
+}
+
+void Sessions::stop(const SessionPtr& session, Reply reply) {
+  stop_into(session, std::make_shared<StopReport>(std::move(reply)));
+}
+
+void Sessions::stop_all(const Caller& caller, Reply reply) {
+  const auto report = std::make_shared<StopReport>(std::move(reply));
+  for (const auto& session : std::vector(sessions_.begin(), sessions_.end()))
+    if (caller.owns_gateway || session->record.belongs_to(caller)) stop_into(session, report);
+}
+
+void Sessions::stop_into(const SessionPtr& session, const std::shared_ptr<StopReport>& report) {
+  request_stop(session, [report, id = session->record.id](const Outcome& outcome) {
+    if (!outcome) return report->add_failure(id, outcome.error());
+    report->merge(Json::object(
+        {{"returned_tab_ids", (*outcome)["returned_tab_ids"]}, {"return_failures", (*outcome)["return_failures"]}}));
+    if (!(*outcome)["return_failures"].items().empty())
+      report->add_failure(id, {Code::cdp_failed, "a lent tab could not be given back, so the session goes on"});
+    else if (!id.empty())
+      report->merge(Json::object({{"stopped", Json::Array{id}}}));
+  });
+}
+
+void Sessions::request_stop(const SessionPtr& session, Reply done) {
+  session->stoppers.push_back(std::move(done));
+  if (session->stoppers.size() > 1) return;
+  // A browser that is away learns of the end when it comes back and presents the id.
+  if (!session->is_open || !extension_.is_connected()) return close_and_end(session, stopped_error());
+  session->queue->cancel_all(stopped_error());
+  const auto id =
+      extension_.call("tool.session_stop", Json::object({{"session_id", session->record.id}}),
+                      [this, session](Outcome outcome, const auto&) {
+                        on_stop_answer(session, outcome ? Outcome(unwrapped(std::move(*outcome))) : outcome);
+                      });
+  session->deadline = timers_.after(kStopLimit, [this, session, id] {
+    on_stop_answer(session, Error{Code::timeout, "the session has ended, but the browser did not confirm it"});
+    extension_.cancel(id);
+  });
+}
+
+void Sessions::on_stop_answer(const SessionPtr& session, const Outcome& outcome) {
+  const auto stoppers = std::exchange(session->stoppers, {});
+  if (outcome && !(*outcome)["return_failures"].items().empty())
+    await_idle(session);
+  else
+    end(session, stopped_error());
+  const bool already_gone =
+      !outcome && (outcome.error().code == Code::not_found || outcome.error().reason() == "browser_disconnected");
+  for (const auto& done : stoppers) done(already_gone ? Json::object() : outcome);
+}
+
+void Sessions::fail_waiting_calls(const Error& verdict) {
+  for (const auto& session : sessions_) session->queue->cancel_all(verdict);
+}
+
+void Sessions::end_where(const std::function<bool(const Session&)>& chosen, const Error& verdict) {
+  for (const auto& session : std::vector(sessions_.begin(), sessions_.end()))
+    if (chosen(*session)) close_and_end(session, verdict);
+}
+
+void Sessions::close_and_end(const SessionPtr& session, const Error& verdict) {
+  if (session->has_ended) return;
+  end(session, verdict);
+  if (session->is_open) extension_.tell("tool.session_stop", Json::object({{"session_id", session->record.id}}));
+  if (session->opening) extension_.cancel(*session->opening);
+}
+
+void Sessions::end(const SessionPtr& session, const Error& verdict) {
+  if (std::exchange(session->has_ended, true)) return;
+  const auto timer = std::exchange(session->deadline, {});
+  sessions_.remove(session);
+  if (!session->record.id.empty()) registrar_.ended(session->record.id);
+  session->queue->cancel_all(verdict);
+  if (const CallPtr starter = std::exchange(session->starter, nullptr)) starter->finish(verdict);
+  for (const auto& done : std::exchange(session->stoppers, {})) done(Json::object());
+}
+
+}  // namespace bsk

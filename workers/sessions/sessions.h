@@ -1,0 +1,79 @@
+// The sessions of one browser: who may start one, whose each is, and how they end.
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "ipc/calls/call.h"
+#include "ipc/calls/stop_report.h"
+#include "workers/sessions/call_queue.h"
+
+namespace bsk {
+
+// What Sessions needs of the supervisor, which mints the ids and keeps the directory.
+struct Registrar {
+  std::function<void(const Caller& caller, const SessionRecord& draft, Reply reply)> mint;
+  std::function<void(const SessionRecord& record)> opened;
+  std::function<void(const std::string& id)> ended;
+};
+
+struct Session {
+  SessionRecord record;
+  std::shared_ptr<CallQueue> queue;
+  CallPtr starter{};  // the session.start that is waiting for the window
+  std::optional<ExtensionCalls::Id> opening{};
+  bool is_open = false;
+  bool has_ended = false;
+  std::vector<Reply> stoppers{};  // not empty while it is stopping
+  Timer deadline{};               // for opening or stopping, or else for being idle
+};
+using SessionPtr = std::shared_ptr<Session>;
+
+class Sessions {
+ public:
+  static constexpr Millis kOpenLimit = 15s;
+  static constexpr Millis kStopLimit = 50s;
+
+  Sessions(Scheduler& timers, ExtensionCalls& extension, Registrar registrar)
+      : timers_(timers), extension_(extension), registrar_(std::move(registrar)) {}
+
+  void set_idle_limit(Millis limit);
+  // Takes over a session from a worker that died.
+  void restore(const SessionRecord& record);
+
+  [[nodiscard]] SessionPtr find(std::string_view id) const;
+  [[nodiscard]] SessionPtr default_of(const Caller& caller) const;
+
+  void start(const CallPtr& call, const std::string& browser_id);
+  // Starts the caller's default session if `session` is null.
+  void run(SessionPtr session, const CallPtr& call, const Command& command);
+  void stop(const SessionPtr& session, Reply reply);
+  // The caller's own sessions, or everyone's for the gateway's owner.
+  void stop_all(const Caller& caller, Reply reply);
+
+  // For a worker that is leaving, whose sessions go on without it.
+  void fail_waiting_calls(const Error& verdict);
+  // Ends sessions at once, without waiting for the browser. Their calls fail with `verdict`.
+  void end_where(const std::function<bool(const Session&)>& chosen, const Error& verdict);
+  // The same, for a session that the browser has already given up.
+  void end(const SessionPtr& session, const Error& verdict);
+
+ private:
+  SessionPtr add(SessionRecord record);
+  Result<SessionPtr> begin(const Caller& caller, const Json& params, bool is_default);
+  void open_window(const SessionPtr& session, Json options);
+  void on_open(const SessionPtr& session);
+  void await_idle(const SessionPtr& session);
+  void stop_into(const SessionPtr& session, const std::shared_ptr<StopReport>& report);
+  void request_stop(const SessionPtr& session, Reply done);
+  void on_stop_answer(const SessionPtr& session, const Outcome& outcome);
+  void close_and_end(const SessionPtr& session, const Error& verdict);
+
+  Scheduler& timers_;
+  ExtensionCalls& extension_;
+  Registrar registrar_;
+  Millis idle_limit_ = 5min;
+  std::list<SessionPtr> sessions_;
+};
+
+}  // namespace bsk

@@ -1,0 +1,165 @@
+#include "workers/worker.h"
+
+#include <algorithm>
+
+#include "ipc/commands/table.h"
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+bool is_audited(const std::string& method) {
+  return find_command(method) != nullptr || (method.starts_with("session.") && method != "session.list");
+}
+
+Error session_ended(std::string_view why) {
+  return Error{Code::not_found, cat("the session has ended: ", why), "start another session"}.because("session_ended");
+}
+
+}  // namespace
+
+Worker::Worker(EventLoop& loop, Socket supervisor, std::vector<std::string> confinement)
+    : loop_(loop),
+      confinement_(std::move(confinement)),
+      channel_(loop, std::move(supervisor), Channel::End::worker),
+      supervisor_(loop.timers(), channel_),
+      extension_(loop.timers()),
+      sessions_(loop.timers(), extension_, supervisor_.registrar()),
+      dispatcher_(loop.timers(), facts_, sessions_, calls_,
+                  std::bind_front(&SupervisorClient::ask_gateway, &supervisor_)) {
+  channel_.on_message = std::bind_front(&Worker::obey, this);
+  // The sessions stay in the browser, for the next supervisor to take up.
+  channel_.on_ended = [this](const std::string&) { leave("the gateway stopped"); };
+}
+
+Status Worker::obey(const Frame& order, std::optional<Arrival> arrival) {
+  const Json& params = order.params;
+  const Reply answer = [this, id = order.id](const Outcome& outcome) { channel_.answer(id, outcome); };
+  if (arrival) {
+    adopt(order, std::move(*arrival));
+  } else if (order.name == "configure") {
+    configure(params);
+  } else if (order.name == "report") {
+    supervisor_.hand_in_records();
+    answer(Json::object(
+        {{"in_flight", calls_.size()}, {"confinement", Json::Array(confinement_.begin(), confinement_.end())}}));
+  } else if (order.name == "cancel") {
+    answer(Json(calls_.cancel(Caller::from_json(params["caller"]), params["rpc_id"].text())));
+  } else if (order.name == "stop_all") {
+    sessions_.stop_all(Caller::from_json(params["caller"]), answer);
+  } else if (order.name == "revoke") {
+    revoke(params["token"].text());
+    answer(Json());
+  } else if (order.name == "retire") {
+    retire();
+  } else {
+    return Error{Code::protocol_error, cat("no such order: ", order.name)};
+  }
+  return kOk;
+}
+
+void Worker::configure(const Json& settings) {
+  facts_.instance_id = settings["instance_id"].text();
+  facts_.help_is_off = settings["help_is_off"].is_true();
+  sessions_.set_idle_limit(Millis{settings["session_idle_ms"].integer().value_or(0)});
+  for (const Json& record : settings["sessions"].items()) sessions_.restore(SessionRecord::from_json(record));
+}
+
+void Worker::adopt(const Frame& order, Arrival arrival) {
+  const bool is_browser = order.name == "adopt_browser";
+  if (!arrival.socket || (!is_browser && agents_.size() >= kMostConnections)) {
+    return channel_.answer(order.id, never_ran(Error{Code::timeout, "this browser has no room for another connection",
+                                                     "close idle connections to it, then try again"}
+                                                   .because("too_many_connections")));
+  }
+  // The supervisor gives a connection that was never acknowledged to the next worker, so nothing may happen before the
+  // acknowledgement has left.
+  channel_.answer(order.id, Json());
+  channel_.drain();
+  if (is_browser)
+    adopt_browser(order.params, std::move(arrival));
+  else
+    adopt_agent(Caller::from_json(order.params), std::move(arrival));
+}
+
+void Worker::adopt_browser(const Json& facts, Arrival arrival) {
+  drop_browser("it connected anew");
+  facts_.label = facts["label"].text();
+  facts_.is_native = facts["native"].is_true();
+  sessions_.end_where(
+      [&](const Session& session) { return session.is_open && !facts["sessions"].holds_text(session.record.id); },
+      session_ended("the browser came back without it"));
+
+  browser_ =
+      std::make_unique<BrowserConnection>(loop_, std::move(arrival.socket), std::move(arrival.codec), extension_);
+  browser_->on_event = std::bind_front(&Worker::on_browser_event, this);
+  browser_->on_lost = [this, number = facts["connection"]](const std::string& cause) {
+    channel_.tell("browser_lost", Json::object({{"connection", number}, {"cause", cut_to(cause, 200)}}));
+    drop_browser(cause);
+  };
+  browser_->start();
+}
+
+void Worker::drop_browser(const std::string& cause) {
+  browser_.reset();
+  extension_.disconnect(cause);
+}
+
+void Worker::on_browser_event(const Frame& event) {
+  const std::string& id = event.params["session_id"].text();
+  const SessionPtr session = id.empty() ? nullptr : sessions_.find(id);
+  if (!session) return;
+  if (event.name == "session.user_interrupt") session->queue->interrupt();
+  if (event.name == "session.window_closed") sessions_.end(session, session_ended("the person closed its window"));
+}
+
+void Worker::adopt_agent(const Caller& caller, Arrival arrival) {
+  const auto connection = std::make_shared<AgentConnection>(loop_, std::make_shared<Socket>(std::move(arrival.socket)),
+                                                            std::move(arrival.codec), caller);
+  agents_.insert(connection);
+  connection->on_request = std::bind_front(&Worker::serve, this, std::ref(*connection));
+  connection->on_closed = [this, weak = std::weak_ptr{connection}] { agents_.erase(weak.lock()); };
+  connection->start(std::move(arrival.request));
+}
+
+void Worker::serve(AgentConnection& connection, Frame request, Reply reply) {
+  const auto on_answer = [this, reply = std::move(reply), began = loop_.timers().now()](const Call& call,
+                                                                                        const Outcome& outcome) {
+    reply(outcome);
+    shed_slow_readers();
+    if (is_audited(call.method))
+      supervisor_.record(call, outcome, std::chrono::ceil<std::chrono::microseconds>(loop_.timers().now() - began));
+  };
+  dispatcher_.serve(calls_.open({connection.caller, request.id, request.name, std::move(request.params)}, on_answer));
+}
+
+void Worker::shed_slow_readers() {
+  const auto backlog_of = [](const auto& agent) { return agent->link().backlog(); };
+  std::size_t total = 0;
+  for (const auto& agent : agents_) total += backlog_of(agent);
+  if (total > kLargestTotalBacklog) (*std::ranges::max_element(agents_, {}, backlog_of))->link().abandon();
+}
+
+void Worker::revoke(const std::string& token) {
+  // Connections first, so that the holder of the token is told nothing more.
+  for (const auto& agent : agents_)
+    if (agent->caller.token == token) agent->link().abandon();
+  sessions_.end_where([&](const Session& session) { return session.record.token == token; },
+                      session_ended("its token was revoked"));
+}
+
+void Worker::retire() {
+  sessions_.end_where([](const Session&) { return true; }, session_ended("its browser has left the gateway"));
+  leave("it was removed from the gateway");
+}
+
+void Worker::leave(const std::string& cause) {
+  drop_browser(cause);
+  sessions_.fail_waiting_calls(
+      Error{Code::protocol_error, cat("the command did not run: ", cause), "try again"}.because(
+          "browser_disconnected"));
+  supervisor_.hand_in_records();
+  loop_.stop();
+}
+
+}  // namespace bsk

@@ -1,0 +1,49 @@
+// One browser's worker: takes the sockets that the supervisor passes, and does as it is told.
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "ipc/loop/agent_connection.h"
+#include "workers/browser_connection.h"
+#include "workers/dispatcher.h"
+#include "workers/supervisor_client.h"
+
+namespace bsk {
+
+class Worker {
+ public:
+  static constexpr std::size_t kMostConnections = 512;
+  // Past this much unsent output in all, the connection that holds the most is dropped.
+  static constexpr std::size_t kLargestTotalBacklog = 96 << 20;
+
+  Worker(EventLoop& loop, Socket supervisor, std::vector<std::string> confinement);
+
+ private:
+  Status obey(const Frame& order, std::optional<Arrival> arrival);
+  void configure(const Json& settings);
+  void adopt(const Frame& order, Arrival arrival);
+  void adopt_browser(const Json& facts, Arrival arrival);
+  void adopt_agent(const Caller& caller, Arrival arrival);
+  void serve(AgentConnection& connection, Frame request, Reply reply);
+  void shed_slow_readers();
+  void on_browser_event(const Frame& event);
+  void drop_browser(const std::string& cause);
+  void revoke(const std::string& token);
+  void retire();
+  void leave(const std::string& cause);
+
+  EventLoop& loop_;
+  std::vector<std::string> confinement_;
+  Channel channel_;
+  SupervisorClient supervisor_;
+  BrowserFacts facts_;
+  CallBook calls_;
+  ExtensionCalls extension_;
+  Sessions sessions_;
+  Dispatcher dispatcher_;
+  std::unique_ptr<BrowserConnection> browser_;
+  std::set<std::shared_ptr<AgentConnection>> agents_;
+};
+
+}  // namespace bsk
