@@ -1,0 +1,41 @@
+#include "supervisor/agents/fan_out.h"
+
+#include "ipc/calls/stop_report.h"
+#include "ipc/protocol.h"
+#include "ipc/text.h"
+
+namespace bsk {
+
+void cancel_everywhere(Fleet& fleet, const CallPtr& call) {
+  const auto answer = [call](bool cancelled) { call->finish(Json::object({{"cancelled", cancelled}})); };
+  const auto waiting = when_all_let_go([answer] { answer(false); });
+  const Json order = Json::object(
+      {{"caller", call->caller.to_json()}, {"rpc_id", cut_to(call->params["rpc_id"].text(), kMaxNameBytes + 1)}});
+  for (const auto& [instance_id, berth] : fleet.berths()) {
+    if (!berth.worker) continue;
+    berth.worker->channel.ask("cancel", order, [answer, waiting](const Outcome& found) {
+      if (found && found->is_true()) answer(true);
+    });
+  }
+}
+
+void stop_everywhere(Core& core, Fleet& fleet, const CallPtr& call) {
+  call->on_cancel = [call] { call->finish(cancelled_error().with("effect_state", "unknown")); };
+  const auto report = std::make_shared<StopReport>(finisher(call));
+  for (const auto& [instance_id, browser] : core.directory.browsers()) {
+    std::vector<std::string> concerned;
+    for (const auto& [id, session] : browser.sessions)
+      if (call->caller.owns_gateway || session.record.belongs_to(call->caller)) concerned.push_back(id);
+    if (concerned.empty()) continue;
+    const Reply gather = [report, concerned](const Outcome& part) {
+      if (part) return report->merge(*part);
+      for (const auto& id : concerned) report->add_failure(id, part.error());
+    };
+    if (const auto worker = fleet.worker_for(instance_id))
+      (*worker)->channel.ask("stop_all", Json::object({{"caller", call->caller.to_json()}}), gather);
+    else
+      gather(worker.error());
+  }
+}
+
+}  // namespace bsk

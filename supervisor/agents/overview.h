@@ -1,0 +1,38 @@
+// Answers questions about the whole gateway, whether an agent or a worker asks.
+#pragma once
+
+#include "supervisor/fleet/fleet.h"
+
+namespace bsk {
+
+class Overview {
+ public:
+  // A worker that is slower than this is shown with its last report.
+  static constexpr Millis kReportWait = 200ms;
+
+  // `facts` are the fields of the status that never change.
+  Overview(Core& core, Fleet& fleet, Json facts, std::vector<std::string> confinement)
+      : core_(core), fleet_(fleet), facts_(std::move(facts)), confinement_(std::move(confinement)) {}
+
+  // Never answers in the same turn, so one asker cannot keep the loop to itself.
+  void answer(const std::string& method, const Json& params, Reply reply);
+
+ private:
+  [[nodiscard]] Json status() const;
+  [[nodiscard]] Json workers() const;
+  [[nodiscard]] Json worker_confinement() const;
+  void gather_reports();
+
+  Core& core_;
+  Fleet& fleet_;
+  Json facts_;
+  std::vector<std::string> confinement_;
+  Instant started_ = core_.timers().now();
+  // Those who ask during a round of reports share the next one.
+  std::vector<Reply> next_round_;
+  std::vector<Reply> this_round_;
+  std::uint64_t round_ = 0;
+  Timer round_limit_;
+};
+
+}  // namespace bsk

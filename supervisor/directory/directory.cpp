@@ -1,0 +1,144 @@
+#include "supervisor/directory/directory.h"
+
+#include <algorithm>
+
+#include "ipc/text.h"
+#include "ipc/time.h"
+
+namespace bsk {
+namespace {
+
+constexpr int kIdLetters = 4;
+constexpr std::uint32_t kAlphabet = 26;
+
+std::string random_session_id() {
+  std::string id;
+  while (id.size() < kIdLetters) id += static_cast<char>('a' + random_below(kAlphabet));
+  return id;
+}
+
+Error too_many_sessions(std::string_view whose, std::size_t most) {
+  return Error{Code::permission_denied, cat(whose, " already holds ", most, " sessions, which is the limit"),
+               "stop one with `bsk session stop`"}
+      .because("too_many_sessions");
+}
+
+}  // namespace
+
+const SessionRecord* Browser::default_session_of(const Caller& caller) const {
+  for (const auto& [id, session] : sessions)
+    if (session.record.is_default && session.record.belongs_to(caller)) return &session.record;
+  return nullptr;
+}
+
+Browser* Directory::find(const std::string& instance_id) {
+  const auto found = browsers_.find(instance_id);
+  return found == browsers_.end() ? nullptr : &found->second;
+}
+
+const Browser* Directory::host_of(const std::string& session_id) const {
+  const auto found = hosts_.find(session_id);
+  return found == hosts_.end() ? nullptr : &browsers_.at(found->second);
+}
+
+Browser& Directory::add(const std::string& instance_id) {
+  Browser& browser = browsers_[instance_id];
+  browser.hello.instance_id = instance_id;
+  return browser;
+}
+
+void Directory::remove(const std::string& instance_id) {
+  if (Browser* browser = find(instance_id)) end_sessions(*browser, [](const auto&) { return true; });
+  browsers_.erase(instance_id);
+}
+
+Result<SessionRecord> Directory::mint(Browser& browser, SessionRecord draft, std::size_t most_per_agent) {
+  if (browser.sessions.size() >= kMostSessionsInBrowser)
+    return too_many_sessions("the browser", kMostSessionsInBrowser);
+  std::size_t held = 0;
+  for (const auto& [instance_id, host] : browsers_)
+    for (const auto& [id, session] : host.sessions)
+      if (session.record.agent == draft.agent && session.record.token == draft.token) ++held;
+  if (held >= most_per_agent) return too_many_sessions("this agent", most_per_agent);
+  // Staying well short of all the ids keeps the search for a free one brief.
+  constexpr std::size_t kMostSessions = 200'000;
+  if (hosts_.size() >= kMostSessions) return too_many_sessions("the gateway", kMostSessions);
+
+  do {
+    draft.id = random_session_id();
+  } while (!hosts_.emplace(draft.id, browser.id()).second);
+  draft.created_at_ms = unix_ms();
+  browser.sessions[draft.id] = {draft};
+  return draft;
+}
+
+void Directory::mark_open(Browser& browser, const std::string& session_id, std::optional<std::int64_t> window_id) {
+  const auto found = browser.sessions.find(session_id);
+  if (found == browser.sessions.end() || std::exchange(found->second.is_open, true)) return;
+  found->second.record.agent_window_id = window_id;
+  if (browser.hello.resumes) on_change();
+}
+
+void Directory::end_sessions(Browser& browser, const std::function<bool(const ListedSession&)>& chosen) {
+  const auto ended = std::erase_if(
+      browser.sessions, [&](const auto& entry) { return chosen(entry.second) && hosts_.erase(entry.first) > 0; });
+  if (ended > 0 && browser.hello.resumes) on_change();
+}
+
+std::string Directory::choice_of(const Caller& caller) const {
+  const auto found = choices_.find({caller.token, caller.agent});
+  return found == choices_.end() ? "" : found->second.selector;
+}
+
+void Directory::remember_choice(const Caller& caller, const std::string& selector) {
+  if (choice_of(caller) == selector) return;
+  if (choices_.size() >= kMostChoices)
+    choices_.erase(std::ranges::min_element(choices_, {}, [](const auto& entry) { return entry.second.made_at_ms; }));
+  choices_[{caller.token, caller.agent}] = {selector, unix_ms()};
+  on_change();
+}
+
+void Directory::forget_choices_of(const Browser& browser) {
+  const auto forgotten = std::erase_if(choices_, [&](const auto& entry) {
+    return entry.second.selector == browser.id() || entry.second.selector == browser.hello.label;
+  });
+  if (forgotten > 0) on_change();
+}
+
+Json Directory::saved() const {
+  Json::Array browsers;
+  for (const auto& [instance_id, browser] : browsers_) {
+    Json::Array sessions;
+    for (const auto& [id, session] : browser.sessions)
+      if (session.is_open && browser.hello.resumes) sessions.push_back(session.record.to_json());
+    if (sessions.empty()) continue;
+    browsers.push_back(Json::object({{"instance_id", instance_id},
+                                     {"label", browser.hello.label},
+                                     {"token", browser.token},
+                                     {"sessions", sessions}}));
+  }
+  Json::Array choices;
+  for (const auto& [owner, choice] : choices_)
+    choices.push_back(Json::object(
+        {{"token", owner.first}, {"agent", owner.second}, {"browser", choice.selector}, {"at_ms", choice.made_at_ms}}));
+  return Json::object({{"browsers", browsers}, {"choices", choices}});
+}
+
+void Directory::restore(const Json& state, bool with_sessions) {
+  for (const Json& choice : state["choices"].items())
+    choices_[{choice["token"].text(), choice["agent"].text()}] = {choice["browser"].text(),
+                                                                  choice["at_ms"].integer().value_or(0)};
+  if (!with_sessions) return;
+  for (const Json& stored : state["browsers"].items()) {
+    Browser& browser = add(stored["instance_id"].text());
+    browser.hello.label = stored["label"].text();
+    browser.hello.resumes = browser.hello.is_native = true;
+    browser.token = stored["token"].text();
+    for (const Json& session : stored["sessions"].items()) {
+      const auto record = SessionRecord::from_json(session);
+      if (hosts_.emplace(record.id, browser.id()).second) browser.sessions[record.id] = {record, true};
+    }
+  }
+}
+
+}  // namespace bsk

@@ -1,0 +1,69 @@
+// Which browsers there are, which sessions each holds and for whom, and which browser each agent has chosen.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "ipc/calls/caller.h"
+#include "supervisor/greeting/hello.h"
+
+namespace bsk {
+
+struct ListedSession {
+  SessionRecord record;
+  bool is_open = false;
+};
+
+struct Browser {
+  BrowserHello hello{};
+  std::string token{};  // the key id that admitted it; empty if it needed none
+  std::string peer{};
+  bool encrypted = false;
+  bool connected = false;
+  std::int64_t connected_at_ms = 0;
+  std::map<std::string, ListedSession> sessions{};
+
+  [[nodiscard]] const std::string& id() const { return hello.instance_id; }
+  [[nodiscard]] const SessionRecord* default_session_of(const Caller& caller) const;
+};
+
+class Directory {
+ public:
+  static constexpr std::size_t kMostSessionsInBrowser = 256;
+  static constexpr std::size_t kMostChoices = 4096;
+
+  // Called after each change to what saved() returns.
+  std::function<void()> on_change = [] {};
+
+  [[nodiscard]] const std::map<std::string, Browser>& browsers() const { return browsers_; }
+  [[nodiscard]] Browser* find(const std::string& instance_id);
+  [[nodiscard]] const Browser* host_of(const std::string& session_id) const;
+  Browser& add(const std::string& instance_id);
+  void remove(const std::string& instance_id);
+
+  // Gives the draft an id.
+  Result<SessionRecord> mint(Browser& browser, SessionRecord draft, std::size_t most_per_agent);
+  void mark_open(Browser& browser, const std::string& session_id, std::optional<std::int64_t> window_id);
+  void end_sessions(Browser& browser, const std::function<bool(const ListedSession&)>& chosen);
+
+  // The id or label, as the agent gave it. Empty if it has chosen none.
+  [[nodiscard]] std::string choice_of(const Caller& caller) const;
+  void remember_choice(const Caller& caller, const std::string& selector);
+  void forget_choices_of(const Browser& browser);
+
+  // Holds only sessions that could be resumed.
+  [[nodiscard]] Json saved() const;
+  void restore(const Json& state, bool with_sessions);
+
+ private:
+  struct Choice {
+    std::string selector;
+    std::int64_t made_at_ms;
+  };
+
+  std::map<std::string, Browser> browsers_;
+  std::map<std::string, std::string> hosts_;  // of each session
+  std::map<std::pair<std::string, std::string>, Choice> choices_;
+};
+
+}  // namespace bsk

@@ -1,0 +1,82 @@
+#include "supervisor/directory/listings.h"
+
+#include <algorithm>
+#include <set>
+
+#include "ipc/protocol.h"
+
+namespace bsk {
+namespace {
+
+std::vector<const Browser*> connected_browsers(const Directory& directory) {
+  std::vector<const Browser*> connected;
+  for (const auto& [id, browser] : directory.browsers())
+    if (browser.connected) connected.push_back(&browser);
+  std::ranges::stable_sort(connected, {}, &Browser::connected_at_ms);
+  return connected;
+}
+
+bool has_skew(const Browser& browser) { return browser.hello.protocol_version != kProtocolVersion; }
+
+Json describe(const Browser& browser) {
+  std::set<std::string> owners;
+  std::size_t open = 0;
+  for (const auto& [id, session] : browser.sessions) {
+    if (session.is_open) ++open;
+    if (!session.record.agent.empty()) owners.insert(session.record.agent);
+  }
+  return Json::object({{"instance_id", browser.id()},
+                       {"browser_name", browser.hello.browser_name},
+                       {"browser_version", browser.hello.browser_version},
+                       {"extension_version", browser.hello.extension_version},
+                       {"label", browser.hello.label},
+                       {"session_count", open},
+                       {"connected_at_ms", browser.connected_at_ms},
+                       {"version_skew", has_skew(browser)},
+                       {"extension_protocol_version", browser.hello.protocol_version},
+                       {"owners", Json::Array(owners.begin(), owners.end())},
+                       {"peer", browser.peer},
+                       {"encrypted", browser.encrypted}});
+}
+
+}  // namespace
+
+Json list_browsers(const Directory& directory) {
+  Json::Array listed;
+  for (const Browser* browser : connected_browsers(directory)) listed.push_back(describe(*browser));
+  return listed;
+}
+
+Json list_version_skew(const Directory& directory) {
+  Json::Array listed;
+  for (const Browser* browser : connected_browsers(directory))
+    if (has_skew(*browser))
+      listed.push_back(Json::object({{"instance_id", browser->id()},
+                                     {"browser_name", browser->hello.browser_name},
+                                     {"label", browser->hello.label},
+                                     {"server_version", kVersion},
+                                     {"client_version", browser->hello.extension_version},
+                                     {"server_protocol_version", kProtocolVersion},
+                                     {"client_protocol_version", browser->hello.protocol_version}}));
+  return listed;
+}
+
+Json list_sessions(const Directory& directory) {
+  Json::Array listed;
+  for (const auto& [instance_id, browser] : directory.browsers())
+    for (const auto& [id, session] : browser.sessions)
+      if (const SessionRecord& record = session.record; session.is_open)
+        listed.push_back(Json::object({{"session_id", id},
+                                       {"browser_instance_id", instance_id},
+                                       {"agent_window_id", record.agent_window_id},
+                                       {"created_at_ms", record.created_at_ms},
+                                       {"agent", record.agent},
+                                       {"shared", record.shared},
+                                       {"default", record.is_default},
+                                       {"encrypted", record.encrypted},
+                                       {"peer", record.peer},
+                                       {"state", browser.connected ? "active" : "resuming"}}));
+  return listed;
+}
+
+}  // namespace bsk

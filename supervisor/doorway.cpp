@@ -1,0 +1,133 @@
+#include "supervisor/doorway.h"
+
+#include <algorithm>
+
+#include "ipc/text.h"
+#include "supervisor/access/enrolment.h"
+
+namespace bsk {
+
+Doorway::Doorway(Core& core, Fleet& fleet, Reception& reception, std::vector<Listener> listeners, bool is_loopback_only)
+    : core_(core),
+      fleet_(fleet),
+      reception_(reception),
+      is_loopback_only_(is_loopback_only),
+      listeners_(std::move(listeners)) {
+  for (const Listener& listener : listeners_)
+    watches_.emplace_back(core.loop, listener.socket, Direction::read, [this, &listener] { accept(listener); });
+  set_accepting(true);
+}
+
+void Doorway::close() {
+  watches_.clear();
+  listeners_.clear();
+  while (!strangers_.empty()) remove(strangers_.begin());
+}
+
+void Doorway::set_accepting(bool accepting) {
+  for (Watch& watch : watches_) watch.set_active(accepting);
+}
+
+// One connection a turn, so that a flood cannot starve the peers that are already in.
+void Doorway::accept(const Listener& listener) {
+  auto accepted = accept_from(listener.socket);
+  if (!accepted) {
+    core_.journal.refusal("out_of_descriptors", {});
+    set_accepting(false);
+    paused_ = core_.timers().after(kAcceptPause, [this] { set_accepting(true); });
+  } else if (accepted->socket && listener.kind == Listener::Kind::tcp) {
+    receive_stranger(std::move(*accepted));
+  } else if (accepted->socket) {
+    admit_local(listener.kind, std::move(accepted->socket));
+  }
+}
+
+void Doorway::admit_local(Listener::Kind kind, Socket socket) {
+  const bool is_owner = peer_is_owner(socket);
+  if (!is_owner && kind != Listener::Kind::system) return core_.journal.refusal("not_the_owner", "local");
+  const std::string token(is_owner ? kLocalToken : kObserverToken);
+  reception_.admit(std::make_shared<Socket>(std::move(socket)), {},
+                   {.token = token, .token_name = token, .peer = "local", .owns_gateway = is_owner});
+}
+
+void Doorway::receive_stranger(Accepted accepted) {
+  const Endpoint peer = accepted.peer;
+  if (const auto cause = gate_.enter(core_.settings.networks, peer.address, core_.timers().now()))
+    return core_.journal.refusal(std::string(*cause), peer.text());
+  if (strangers_.size() >= kMostStrangers) make_room();
+
+  const Greeting::Rules rules{.clear_text_allowed = !core_.settings.require_encryption || peer.address.is_loopback(),
+                              .token_optional = is_loopback_only_};
+  const auto link = std::make_shared<Link>(core_.loop, std::make_shared<Socket>(std::move(accepted.socket)), Codec{});
+  const auto stranger = strangers_.insert(strangers_.end(), {peer, link, Greeting(core_.keyring, rules)});
+  link->on_activity = [this, stranger] { attend(stranger); };
+  // Set once and never renewed, or a slow drip could hold a place forever.
+  stranger->deadline = core_.timers().after(Greeting::kTimeLimit, [this, stranger] {
+    if (!stranger->link->is_finishing()) turn_away(stranger, {"too_slow"});
+  });
+}
+
+// The oldest stranger from the most crowded address goes, so a crowd pushes out only its own.
+void Doorway::make_room() {
+  const auto oldest =
+      std::ranges::max_element(strangers_, {}, [&](const Stranger& one) { return gate_.crowd_at(one.peer.address); });
+  core_.journal.refusal("too_many_strangers", oldest->peer.text());
+  remove(oldest);
+}
+
+void Doorway::attend(Place stranger) {
+  Link& link = *stranger->link;
+  if (link.is_closed()) return remove(stranger);
+  if (link.is_finishing()) return;
+  // Connections opened ahead of a penalty must not go on guessing during it.
+  if (gate_.is_penalised(stranger->peer.address, core_.timers().now())) return turn_away(stranger, {"backing_off"});
+
+  Verdict verdict = stranger->greeting.advance(link.codec(), link.bytes_received());
+  if (const auto* refusal = std::get_if<Refusal>(&verdict)) return turn_away(stranger, *refusal);
+  if (const auto* browser = std::get_if<BrowserGreeting>(&verdict)) return admit_browser(stranger, *browser);
+  if (auto* caller = std::get_if<Caller>(&verdict)) {
+    caller->peer = stranger->peer.text();
+    auto socket = link.socket();
+    Codec codec = std::move(link.codec());
+    remove(stranger);
+    return reception_.admit(std::move(socket), std::move(codec), std::move(*caller));
+  }
+  link.flush();
+  if (link.input_ended() || link.is_closed()) return remove(stranger);
+  link.read_more();
+}
+
+void Doorway::admit_browser(Place stranger, const BrowserGreeting& greeting) {
+  const std::string& instance_id = greeting.hello.instance_id;
+  const Result<bool> enrolled =
+      fleet_.has_room_for(instance_id)
+          ? claim_instance(core_.keyring, core_.directory.find(instance_id), greeting)
+          : Error{Code::permission_denied, cat("the gateway already serves ", core_.settings.max_workers, " browsers"),
+                  "its owner can raise --max-workers"}
+                .because("too_many_browsers");
+  if (!enrolled) return turn_away(stranger, refuse(stranger->link->codec(), greeting.request_id, enrolled.error()));
+
+  auto link = stranger->link;
+  Browser browser{.hello = greeting.hello,
+                  .token = greeting.credential ? greeting.credential->token_id() : "",
+                  .peer = stranger->peer.text(),
+                  .encrypted = link->codec().is_encrypted(),
+                  .connected = true,
+                  .connected_at_ms = unix_ms()};
+  remove(stranger);
+  fleet_.connect_browser(std::move(link), greeting.request_id, std::move(browser), *enrolled);
+}
+
+void Doorway::turn_away(Place stranger, const Refusal& refusal) {
+  if (!refusal.cause.empty()) core_.journal.refusal(refusal.cause, stranger->peer.text());
+  if (refusal.cause == "bad_token" || refusal.cause == "unknown_key")
+    gate_.note_bad_token(stranger->peer.address, core_.timers().now());
+  stranger->link->finish();
+}
+
+void Doorway::remove(Place stranger) {
+  gate_.leave(stranger->peer.address);
+  strangers_.erase(stranger);
+}
+
+}  // namespace bsk

@@ -1,0 +1,59 @@
+// The listeners, and the strangers who have connected but have yet to show a token.
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "supervisor/access/gate.h"
+#include "supervisor/agents/reception.h"
+#include "supervisor/greeting/greeting.h"
+
+namespace bsk {
+
+struct Listener {
+  // Trust follows the listener, never a loopback source address.
+  enum class Kind : std::uint8_t { tcp, local, system };
+  Kind kind;
+  Socket socket;
+};
+
+class Doorway {
+ public:
+  static constexpr std::size_t kMostStrangers = 512;
+  static constexpr Millis kAcceptPause = 100ms;
+
+  Doorway(Core& core, Fleet& fleet, Reception& reception, std::vector<Listener> listeners, bool is_loopback_only);
+
+  void close();
+
+ private:
+  struct Stranger {
+    Endpoint peer;
+    std::shared_ptr<Link> link;
+    Greeting greeting;
+    Timer deadline{};
+  };
+  using Place = std::list<Stranger>::iterator;
+
+  void accept(const Listener& listener);
+  void set_accepting(bool accepting);
+  void admit_local(Listener::Kind kind, Socket socket);
+  void receive_stranger(Accepted accepted);
+  void make_room();
+  void attend(Place stranger);
+  void admit_browser(Place stranger, const BrowserGreeting& greeting);
+  void turn_away(Place stranger, const Refusal& refusal);
+  void remove(Place stranger);
+
+  Core& core_;
+  Fleet& fleet_;
+  Reception& reception_;
+  bool is_loopback_only_;
+  Gate gate_;
+  std::vector<Listener> listeners_;
+  std::list<Watch> watches_;
+  std::list<Stranger> strangers_;  // the oldest first
+  Timer paused_;
+};
+
+}  // namespace bsk

@@ -1,0 +1,206 @@
+#include "supervisor/fleet/fleet.h"
+
+#include "ipc/protocol.h"
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+Json identity_of(const Browser& browser) {
+  return Json::object({{"instance_id", browser.id()}, {"label", browser.hello.label}});
+}
+
+}  // namespace
+
+std::shared_ptr<void> when_all_let_go(std::function<void()> done) {
+  return {nullptr, [done = std::move(done)](void*) { done(); }};
+}
+
+Fleet::Fleet(Core& core, WorkerLauncher launcher) : core_(core), launcher_(std::move(launcher)) {
+  for (const auto& [instance_id, browser] : core.directory.browsers()) await_return(instance_id);
+}
+
+bool Fleet::has_room_for(const std::string& instance_id) const {
+  const auto berth = berths_.find(instance_id);
+  if (berth != berths_.end() && berth->second.worker) return true;
+  const auto working = std::ranges::count_if(berths_, [](const auto& entry) { return entry.second.worker != nullptr; });
+  // Browsers that are away keep their berths for a while, and those are bounded too.
+  const std::size_t most = core_.settings.max_workers;
+  return static_cast<std::size_t>(working) < most && (berth != berths_.end() || berths_.size() < 2 * most + 64);
+}
+
+Json Fleet::settings_for(const std::string& instance_id) const {
+  return Json::object({{"instance_id", instance_id},
+                       {"session_idle_ms", core_.settings.session_idle.count()},
+                       {"help_is_off", core_.help_is_off}});
+}
+
+Result<WorkerProcess*> Fleet::worker_for(const std::string& instance_id) {
+  if (on_empty_) return Error{Code::protocol_error, "the gateway is stopping", "try again once it is back"};
+  Berth& berth = berths_.at(instance_id);
+  if (berth.worker) return berth.worker.get();
+  if (berth.resting.is_pending())
+    return Error{Code::timeout, "this browser's worker keeps crashing", "see `bsk status` and `bsk logs`"}.because(
+        "resting");
+  auto launched = launcher_.launch(instance_id);
+  if (!launched) {
+    core_.journal.warn("worker_not_started", Json::object({{"cause", launched.error().message}}));
+    return launched.error();
+  }
+
+  const auto worker = berth.worker = std::make_shared<WorkerProcess>(core_.loop, std::move(*launched));
+  running_.insert(worker);
+  worker->channel.on_message = [this, &self = *worker, instance_id](const Frame& frame, const auto&) {
+    return hear(self, instance_id, frame);
+  };
+  worker->on_ended = [this, weak = std::weak_ptr{worker}, instance_id](const WorkerProcess::End& end) {
+    bury(weak.lock(), instance_id, end);
+  };
+  Json::Array sessions;
+  for (const auto& [id, session] : core_.directory.find(instance_id)->sessions)
+    sessions.push_back(session.record.to_json());
+  worker->channel.tell("configure", settings_for(instance_id).set("sessions", std::move(sessions)));
+  if (!ticking_.is_pending()) tick();
+  return worker.get();
+}
+
+void Fleet::tick() {
+  for (const auto& worker : running_) worker->tick();
+  if (!running_.empty()) ticking_ = core_.timers().after(WorkerProcess::kTick, [this] { tick(); });
+}
+
+void Fleet::connect_browser(std::shared_ptr<Link> link, const std::string& request_id, Browser arrived, bool enrolled) {
+  link->set_paused(true);
+  Berth& berth = berths_[arrived.id()];
+  if (!berth.resting.is_pending()) return register_browser(link, request_id, std::move(arrived), enrolled);
+  berth.after_resting = [this, link = std::move(link), request_id, arrived = std::move(arrived), enrolled] {
+    if (arrived.token.empty() || core_.keyring.is_live(arrived.token))
+      register_browser(link, request_id, arrived, enrolled);
+  };
+}
+
+void Fleet::register_browser(const std::shared_ptr<Link>& link, const std::string& request_id, Browser arrived,
+                             bool enrolled) {
+  const std::string instance_id = arrived.id();
+  Browser& browser = core_.directory.add(instance_id);
+  const Json presented = std::exchange(arrived.hello.sessions, {});
+  core_.directory.end_sessions(browser, [&](const ListedSession& session) {
+    return session.is_open && !presented.holds_text(session.record.id);
+  });
+  arrived.sessions = std::move(browser.sessions);
+  browser = std::move(arrived);
+  Json::Array kept;
+  for (const auto& [id, session] : browser.sessions)
+    if (session.is_open) kept.emplace_back(id);
+
+  Berth& berth = berths_.at(instance_id);
+  const std::int64_t connection = ++berth.connection;
+  const auto worker = worker_for(instance_id);
+  if (!worker) return mark_away(browser, worker.error().message);
+  berth.away = {};
+  // The worker sends the welcome, so an extension that has it knows that it is being served.
+  link->send(response_text(request_id, welcome_browser(kept, enrolled)));
+  const Json facts = Json::object({{"label", browser.hello.label},
+                                   {"native", browser.hello.is_native},
+                                   {"sessions", kept},
+                                   {"connection", connection}});
+  core_.journal.info("browser_connected", identity_of(browser)
+                                              .set("peer", browser.peer)
+                                              .set("encrypted", browser.encrypted)
+                                              .set("pid", (*worker)->pid)
+                                              .set("sessions_resumed", kept.size()));
+  (*worker)->channel.hand_over(*link, {}, (*worker)->pid, "adopt_browser", facts,
+                               [this, link, instance_id, connection](const Outcome& taken) {
+                                 const auto held = berths_.find(instance_id);
+                                 if (!taken && held != berths_.end() && held->second.connection == connection)
+                                   mark_away(*core_.directory.find(instance_id), taken.error().message);
+                               });
+  on_change();
+}
+
+void Fleet::pass_agent(WorkerProcess& worker, const std::string& instance_id, Link& link, const std::string& request,
+                       const Caller& caller, Reply done) {
+  if (worker.channel.backlog() > WorkerProcess::kLargestBacklog / 2)
+    return done(Error{Code::timeout, "this browser's worker is behind with its requests", "try again shortly"}.because(
+        "too_many_connections"));
+  worker.channel.hand_over(link, request, worker.pid, "adopt_agent", seals_.sealed(caller, instance_id).to_json(),
+                           std::move(done));
+}
+
+void Fleet::mark_away(Browser& browser, const std::string& cause) {
+  if (!std::exchange(browser.connected, false)) return;
+  core_.journal.info("browser_disconnected", identity_of(browser).set("cause", cause));
+  if (!browser.hello.resumes) core_.directory.end_sessions(browser, [](const auto&) { return true; });
+  Berth& berth = berths_.at(browser.id());
+  if (browser.sessions.empty() && berth.worker) std::exchange(berth.worker, nullptr)->dismiss(/*ends_sessions=*/true);
+  await_return(browser.id());
+  on_change();
+}
+
+void Fleet::await_return(const std::string& instance_id) {
+  berths_[instance_id].away = core_.timers().after(kResumeWindow, [this, instance_id] { remove_browser(instance_id); });
+}
+
+void Fleet::remove_browser(const std::string& instance_id) {
+  const auto berth = berths_.extract(instance_id);
+  if (!berth) return;
+  if (berth.mapped().worker) berth.mapped().worker->dismiss(/*ends_sessions=*/true);
+  core_.directory.remove(berth.key());
+  on_change();
+}
+
+void Fleet::bury(const std::shared_ptr<WorkerProcess>& worker, const std::string& instance_id,
+                 const WorkerProcess::End& end) {
+  running_.erase(worker);
+  if (!worker->is_dismissed()) note_crash(berths_.at(instance_id), *core_.directory.find(instance_id), *worker, end);
+  worker->channel.fail_questions(
+      Error{Code::protocol_error, cat("the browser's worker ", end.cause), "try again"}.because(
+          end.broke_the_rules ? kWorkerRogue : kWorkerGone));
+  if (on_empty_ && running_.empty()) on_empty_();
+}
+
+void Fleet::note_crash(Berth& berth, Browser& browser, const WorkerProcess& worker, const WorkerProcess::End& end) {
+  Json crash = identity_of(browser).set("pid", worker.pid).set("cause", end.cause);
+  if (end.ending.signal != 0) crash.set("signal", end.ending.signal);
+  core_.journal.warn("worker_crashed", crash);
+  crashes_.push_back(crash.set("at_ms", unix_ms()));
+  if (crashes_.size() > kCrashesKept) crashes_.pop_front();
+
+  berth.worker.reset();
+  ++berth.restarts;
+  if (const Millis rest = berth.pace.after_death(core_.timers().now() - worker.started); rest > 0ms) {
+    berth.resting = core_.timers().after(rest, [this, &berth] {
+      if (const auto resume = std::exchange(berth.after_resting, nullptr)) resume();
+      on_change();
+    });
+  }
+  core_.directory.end_sessions(browser, [](const ListedSession& session) { return !session.is_open; });
+  mark_away(browser, "its worker crashed");
+}
+
+void Fleet::withdraw_token(const std::string& token_id, std::function<void()> done) {
+  const auto waiting = when_all_let_go(std::move(done));
+  std::vector<std::string> admitted_by_it;
+  for (const auto& [instance_id, berth] : berths_) {
+    Browser& browser = *core_.directory.find(instance_id);
+    core_.directory.end_sessions(browser,
+                                 [&](const ListedSession& session) { return session.record.token == token_id; });
+    if (browser.token == token_id) admitted_by_it.push_back(instance_id);
+  }
+  for (const auto& instance_id : admitted_by_it) remove_browser(instance_id);
+  // A dismissed worker never answers, so this also waits for those to be gone.
+  for (const auto& worker : running_) worker->demand("revoke", Json::object({{"token", token_id}}), [waiting] {});
+}
+
+void Fleet::reconfigure() {
+  for (const auto& [instance_id, berth] : berths_)
+    if (berth.worker) berth.worker->channel.tell("configure", settings_for(instance_id));
+}
+
+void Fleet::shut_down(std::function<void()> done) {
+  on_empty_ = std::move(done);
+  for (const auto& worker : running_) worker->dismiss(/*ends_sessions=*/false);
+  if (running_.empty()) on_empty_();
+}
+
+}  // namespace bsk

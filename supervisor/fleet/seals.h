@@ -1,0 +1,25 @@
+// A worker can show a caller back to the supervisor only if it was really given that caller.
+#pragma once
+
+#include "ipc/calls/caller.h"
+#include "ipc/crypto/secrets.h"
+
+namespace bsk {
+
+class Seals {
+ public:
+  [[nodiscard]] Caller sealed(Caller caller, const std::string& instance_id) const {
+    caller.seal = instance_id;
+    caller.seal = to_hex(bytes_of(hmac_sha256(secret_, to_text(caller.to_json()))));
+    return caller;
+  }
+
+  [[nodiscard]] bool is_genuine(const Caller& caller, const std::string& instance_id) const {
+    return same_secret(caller.seal, sealed(caller, instance_id).seal);
+  }
+
+ private:
+  std::string secret_ = random_hex(32);
+};
+
+}  // namespace bsk

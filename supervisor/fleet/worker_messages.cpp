@@ -1,0 +1,120 @@
+// All that a worker may say. Each message concerns only its own browser, and anything else ends the worker.
+#include <algorithm>
+#include <array>
+
+#include "ipc/text.h"
+#include "supervisor/fleet/fleet.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::size_t kMostRecordsInBatch = 64;
+
+Error breach(std::string what) { return {Code::protocol_error, std::move(what)}; }
+
+}  // namespace
+
+struct Fleet::Message {
+  WorkerProcess& worker;
+  const std::string& instance_id;
+  Browser* browser;  // null once the worker has been dismissed
+  const Frame& frame;
+  const Json& params;
+};
+
+Status Fleet::hear(WorkerProcess& worker, const std::string& instance_id, const Frame& frame) {
+  struct Row {
+    std::string_view name;
+    Frame::Kind kind;
+    Status (Fleet::*handle)(const Message&);
+  };
+  static constexpr auto kTable = std::to_array<Row>({
+      {"mint_session", Frame::Kind::request, &Fleet::mint_session},
+      {"session_opened", Frame::Kind::event, &Fleet::session_opened},
+      {"session_ended", Frame::Kind::event, &Fleet::session_ended},
+      {"browser_lost", Frame::Kind::event, &Fleet::browser_lost},
+      {"calls", Frame::Kind::event, &Fleet::take_calls},
+      {"system.status", Frame::Kind::request, &Fleet::take_question},
+      {"browser.list", Frame::Kind::request, &Fleet::take_question},
+      {"session.list", Frame::Kind::request, &Fleet::take_question},
+      {"session.exists", Frame::Kind::request, &Fleet::take_question},
+  });
+  const auto* row = std::ranges::find(kTable, frame.name, &Row::name);
+  if (row == kTable.end() || row->kind != frame.kind) return breach(cat("it sent ", quoted(frame.name)));
+  // Its last calls still belong in the audit log, but the browser may be another worker's by now.
+  if (worker.is_dismissed() && row->handle != &Fleet::take_calls) return kOk;
+  Browser* browser = worker.is_dismissed() ? nullptr : core_.directory.find(instance_id);
+  return (this->*row->handle)({worker, instance_id, browser, frame, frame.params});
+}
+
+Status Fleet::mint_session(const Message& message) {
+  const Caller caller = Caller::from_json(message.params["caller"]);
+  const SessionRecord wanted = SessionRecord::from_json(message.params["draft"]);
+  if (!seals_.is_genuine(caller, message.instance_id) || !is_plain_name(wanted.agent))
+    return breach("it spoke for a caller that it was never given");
+  auto draft = SessionRecord::for_caller(caller, wanted.agent);
+  draft.shared = wanted.shared;
+  draft.is_default = wanted.is_default;
+  const auto minted = core_.keyring.is_live(caller.token)
+                          ? core_.directory.mint(*message.browser, draft, core_.settings.max_sessions_per_agent)
+                          : Error{Code::permission_denied, "the token was revoked"};
+  message.worker.channel.answer(message.frame.id, minted ? Outcome(minted->to_json()) : minted.error());
+  return kOk;
+}
+
+Status Fleet::session_opened(const Message& message) {
+  core_.directory.mark_open(*message.browser, message.params["session_id"].text(),
+                            message.params["agent_window_id"].integer());
+  return kOk;
+}
+
+Status Fleet::session_ended(const Message& message) {
+  core_.directory.end_sessions(*message.browser, [&](const ListedSession& session) {
+    return session.record.id == message.params["session_id"].text();
+  });
+  return kOk;
+}
+
+Status Fleet::browser_lost(const Message& message) {
+  if (message.params["connection"].integer() == berths_.at(message.instance_id).connection)
+    mark_away(*message.browser, message.params["cause"].text());
+  return kOk;
+}
+
+Status Fleet::take_calls(const Message& message) {
+  const auto& calls = message.params["records"].items();
+  if (calls.size() > kMostRecordsInBatch) return breach("it sent too many records at once");
+  // The worker's clock is trusted only to say how long ago, within reason.
+  const std::int64_t now = unix_ms();
+  const std::int64_t earliest = now - Millis{1h}.count();
+  Json::Array records;
+  for (const Json& call : calls) {
+    const std::int64_t micros = call["micros"].integer().value_or(0);
+    if (message.browser) berths_.at(message.instance_id).stats.add(micros, call["outcome"].text() != "ok");
+    Json record = Json::object({{"time", rfc3339(std::clamp(call["at_ms"].integer().value_or(now), earliest, now))},
+                                {"browser", message.instance_id},
+                                {"label", message.browser ? message.browser->hello.label : ""}});
+    for (const auto* field : {"agent", "token", "peer", "session", "method", "origin", "outcome"})
+      record.set(field, call[field].text());
+    records.push_back(std::move(record.set("duration_ms", static_cast<double>(micros) / 1000)));
+  }
+  core_.journal.audit(records);
+  if (const auto lost = message.params["lost"].integer(); lost > 0)
+    core_.journal.warn("audit_records_lost", Json::object({{"count", lost}, {"instance_id", message.instance_id}}));
+  return kOk;
+}
+
+Status Fleet::take_question(const Message& message) {
+  if (std::exchange(message.worker.is_asking, true))
+    return breach("it asked a second question before the first's answer");
+  const std::weak_ptr asker = berths_.at(message.instance_id).worker;
+  on_question(message.frame.name, message.params, [asker, id = message.frame.id](const Outcome& outcome) {
+    if (const auto worker = asker.lock()) {
+      worker->is_asking = false;
+      worker->channel.answer(id, outcome);
+    }
+  });
+  return kOk;
+}
+
+}  // namespace bsk

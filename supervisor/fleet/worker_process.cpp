@@ -1,0 +1,70 @@
+#include "supervisor/fleet/worker_process.h"
+
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::size_t kMostLayers = 16;
+
+std::string describe(const Ending& ending) {
+  return ending.signal != 0 ? cat("ended by signal ", ending.signal) : cat("exited with status ", ending.status);
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(EventLoop& loop, WorkerLauncher::Launched launched)
+    : channel(loop, std::move(launched.channel), Channel::End::supervisor),
+      pid(launched.pid),
+      started(loop.timers().now()),
+      timers_(loop.timers()) {
+  channel.on_ended = [this](const std::string& breach) {
+    // A process that is already dying keeps its own status.
+    kill(breach.empty() ? "" : cat("broke the rules: ", cut_to(breach, 200)));
+    const Ending ending = reap(pid);
+    std::function{on_ended}({ending, killed_because_.empty() ? describe(ending) : killed_because_, !breach.empty()});
+  };
+}
+
+void WorkerProcess::kill(std::string cause) {
+  if (killed_because_.empty()) killed_because_ = std::move(cause);
+  kill_child(pid);
+}
+
+void WorkerProcess::tick() {
+  if (std::exchange(messages_seen_, channel.messages_received()) != channel.messages_received()) silent_ticks_ = 0;
+  ++silent_ticks_;
+  if (silent_ticks_ == kTicksBeforeAsking) ask_for_report([] {});
+  if (silent_ticks_ >= kTicksBeforeKilling || channel.backlog() > kLargestBacklog ||
+      channel.open_questions() > kMostOpenQuestions)
+    kill("stopped answering");
+}
+
+void WorkerProcess::ask_for_report(std::function<void()> done) {
+  channel.ask("report", Json(), [this, done = std::move(done)](const Outcome& report) {
+    if (report) {
+      in_flight = (*report)["in_flight"].integer().value_or(0);
+      confinement.clear();
+      for (const Json& layer : (*report)["confinement"].items())
+        if (confinement.size() < kMostLayers) confinement.emplace_back(cut_to(layer.text(), 32));
+    }
+    done();
+  });
+}
+
+void WorkerProcess::demand(std::string_view order, const Json& params, std::function<void()> done) {
+  const auto limit = std::make_shared<Timer>(
+      timers_.after(kTimeToObey, [this, name = std::string(order)] { kill(cat("did not acknowledge `", name, '`')); }));
+  channel.ask(order, params, [limit, done = std::move(done)](const Outcome&) { done(); });
+}
+
+void WorkerProcess::dismiss(bool ends_sessions) {
+  if (std::exchange(is_dismissed_, true)) return;
+  if (ends_sessions)
+    channel.tell("retire", Json());
+  else
+    channel.stop_talking();
+  leaving_ = timers_.after(kTimeToObey, [this] { kill("did not leave when told"); });
+}
+
+}  // namespace bsk

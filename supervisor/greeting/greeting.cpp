@@ -1,0 +1,130 @@
+#include "supervisor/greeting/greeting.h"
+
+#include "ipc/text.h"
+#include "supervisor/greeting/upgrade.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::string_view kNoId = "0";
+
+Role role_of(const Codec& codec) { return codec.is_websocket() ? Role::extension : Role::agent; }
+
+Error bad_token(Code code, Role role, std::string_view reason) {
+  return Error{code, cat("the gateway does not accept this ", name_of(role), " token"),
+               "it may be mistyped, expired or revoked; ask the gateway's owner for a valid one"}
+      .because(reason);
+}
+
+Error unknown_key(Role role) { return bad_token(Code::permission_denied, role, "unknown_key"); }
+
+Verdict admit_agent(Codec& codec, const Frame& request, const Credential& token) {
+  const auto claimed = read_agent_id(request.params);
+  if (!claimed) return refuse(codec, request.id, claimed.error());
+  codec.send(response_text("hs", welcome_agent()));
+  return Caller{.token = token.key_id,
+                .token_name = token.token_name(),
+                .agent = token.name.empty() ? *claimed : token.name,
+                .encrypted = codec.is_encrypted()};
+}
+
+}  // namespace
+
+Refusal refuse(Codec& codec, std::string_view request_id, const Error& error) {
+  codec.send(response_text(request_id, error));
+  if (!error.reason().empty()) return {error.reason()};
+  return {error.code == Code::version_too_old ? "version" : "malformed"};
+}
+
+Verdict Greeting::advance(Codec& codec, std::uint64_t received) {
+  Verdict verdict = read_frames(codec);
+  if (std::holds_alternative<NeedMore>(verdict) && received > kMostBytes) return Refusal{"too_large"};
+  return verdict;
+}
+
+Verdict Greeting::read_frames(Codec& codec) {
+  if (!is_protocol_known_) {
+    if (codec.input.empty()) return NeedMore{};
+    // An HTTP method is in capitals, and no JSON text begins with one.
+    if (const char first = codec.input.view().front(); first >= 'A' && first <= 'Z')
+      if (auto verdict = upgrade(codec)) return *verdict;
+    is_protocol_known_ = true;
+  }
+  for (;;) {
+    auto text = codec.next(kLargestMessage);
+    if (!text) return refuse(codec, kNoId, text.error());
+    if (!*text) return NeedMore{};
+    const auto frame = parse_frame(std::move(**text));
+    if (!frame) return refuse(codec, kNoId, frame.error());
+    if (Verdict verdict = take(codec, *frame); !std::holds_alternative<NeedMore>(verdict)) return verdict;
+  }
+}
+
+std::optional<Verdict> Greeting::upgrade(Codec& codec) {
+  constexpr std::string_view kBlankLine = "\r\n\r\n";
+  const auto bytes = codec.input.view().substr(0, kLargestMessage);
+  const std::size_t end = bytes.find(kBlankLine);
+  if (end == std::string_view::npos) {
+    // HTTP's first line names the protocol, so any other whole line is an agent's, and a bad one.
+    const auto first_line = bytes.substr(0, bytes.find('\n'));
+    if (first_line.size() < bytes.size() && first_line.find(" HTTP/") == std::string_view::npos) return std::nullopt;
+    return bytes.size() < kLargestMessage ? Verdict{NeedMore{}} : Refusal{"too_large"};
+  }
+  auto answer = answer_upgrade(codec.input.take(end + kBlankLine.size()));
+  codec.output.push(std::move(answer.response));
+  if (!answer.is_upgraded) return Refusal{std::string(answer.refusal)};
+  codec.use_websocket();
+  return std::nullopt;
+}
+
+Verdict Greeting::take(Codec& codec, const Frame& request) {
+  if (request.kind != Frame::Kind::request || request.name != "system.handshake")
+    return refuse(codec, request.id.empty() ? kNoId : request.id,
+                  Error{Code::protocol_error, "the first request must be system.handshake"}.because("no_handshake"));
+  if (!codec.is_encrypted() && request.params.has("noise")) return begin_encryption(codec, request);
+  if (!codec.is_encrypted() && !rules_.clear_text_allowed)
+    return refuse(codec, request.id,
+                  Error{Code::permission_denied, "this gateway refuses clear text off loopback",
+                        "use bsk's own CLI or extension, with a token and without --plaintext"}
+                      .because("encryption_required"));
+
+  const auto credential = authenticate(role_of(codec), request.params);
+  if (role_of(codec) == Role::agent)
+    return credential ? admit_agent(codec, request, **credential) : refuse(codec, request.id, credential.error());
+  // The fork reports a version gap before a wrong token.
+  auto hello = read_browser_hello(request.params);
+  if (!hello) return refuse(codec, request.id, hello.error());
+  if (!credential) return refuse(codec, request.id, credential.error());
+  if (!codec.is_encrypted()) hello->offered_key.reset();
+  return BrowserGreeting{request.id, std::move(*hello), *credential};
+}
+
+Verdict Greeting::begin_encryption(Codec& codec, const Frame& request) {
+  const Json& noise = request.params["noise"];
+  const Role role = role_of(codec);
+  const auto credential = keyring_.find_key(role, noise["key_id"].text());
+  if (!credential) return refuse(codec, request.id, unknown_key(role));
+  NoiseHandshake handshake(credential->key, noise_prologue(role, credential->key_id));
+  if (!handshake.read(from_base64(noise["message"].text()).value_or("")))
+    return refuse(codec, request.id, unknown_key(role));
+  // That message could be a recording. Only the next one shows that the peer holds the key now.
+  codec.send(response_text(request.id, Json::object({{"noise", to_base64(handshake.write())}})));
+  codec.use_ciphers(handshake.finish());
+  key_id_ = credential->key_id;
+  return NeedMore{};
+}
+
+Result<std::optional<Credential>> Greeting::authenticate(Role role, const Json& params) const {
+  const std::string& token = params["token"].text();
+  // Looked up afresh, since it may have been revoked since the first message.
+  auto credential = key_id_.empty() ? keyring_.find_token(role, token) : keyring_.find_key(role, key_id_);
+  if (credential) return credential;
+  if (!key_id_.empty()) return unknown_key(role);
+  if (role == Role::agent) return bad_token(Code::protocol_error, role, "bad_token");
+  // A generated token that is not on the ring was revoked, and must not get in as no token at all.
+  if (rules_.token_optional && !keyring_.has_any(role) && !token.starts_with(Keyring::kGeneratedPrefix))
+    return credential;
+  return bad_token(Code::permission_denied, role, "bad_token");
+}
+
+}  // namespace bsk

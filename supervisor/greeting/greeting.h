@@ -1,0 +1,63 @@
+// Everything that the supervisor reads from a stranger. Bytes go in and a verdict comes out; the caller does the I/O.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "ipc/calls/caller.h"
+#include "ipc/wire/codec.h"
+#include "ipc/wire/frame.h"
+#include "supervisor/access/keyring.h"
+#include "supervisor/greeting/hello.h"
+
+namespace bsk {
+
+struct NeedMore {};
+// The peer's explanation is already in the codec's output. A health check ends this way too, with no cause.
+struct Refusal {
+  std::string cause;
+};
+// An extension that has shown what it must, and awaits the answer to `request_id`.
+struct BrowserGreeting {
+  std::string request_id;
+  BrowserHello hello;
+  std::optional<Credential> credential;
+};
+// An admitted agent, a Caller, has been answered.
+using Verdict = std::variant<NeedMore, Refusal, Caller, BrowserGreeting>;
+
+class Greeting {
+ public:
+  static constexpr std::size_t kLargestMessage = 16 << 10;
+  static constexpr std::size_t kMostBytes = 48 << 10;
+  static constexpr Millis kTimeLimit = 5s;
+
+  struct Rules {
+    bool clear_text_allowed = true;
+    // True on a loopback listener, where an extension needs no token until one exists.
+    bool token_optional = false;
+  };
+
+  Greeting(const Keyring& keyring, Rules rules) : keyring_(keyring), rules_(rules) {}
+
+  // `received` counts every byte that the peer has sent, blank lines and pings too.
+  Verdict advance(Codec& codec, std::uint64_t received);
+
+ private:
+  Verdict read_frames(Codec& codec);
+  // Nothing once the connection is a WebSocket.
+  static std::optional<Verdict> upgrade(Codec& codec);
+  Verdict take(Codec& codec, const Frame& request);
+  Verdict begin_encryption(Codec& codec, const Frame& request);
+  Result<std::optional<Credential>> authenticate(Role role, const Json& params) const;
+
+  const Keyring& keyring_;
+  Rules rules_;
+  bool is_protocol_known_ = false;
+  std::string key_id_;  // once encrypted
+};
+
+// Tells the peer, and names the cause for the log.
+Refusal refuse(Codec& codec, std::string_view request_id, const Error& error);
+
+}  // namespace bsk

@@ -1,0 +1,70 @@
+#include "supervisor/logs/journal.h"
+
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::int64_t kFormatVersion = 1;
+constexpr std::size_t kLongestField = 512;
+
+std::string line_of(Json head, const Json& fields) {
+  for (const auto& [name, value] : fields.members())
+    head.set(name, value.is_string() ? Json(printable(cut_to(value.text(), kLongestField))) : value);
+  return to_text(head) + '\n';
+}
+
+}  // namespace
+
+Journal::Journal(Scheduler& timers, const std::filesystem::path& folder)
+    : timers_(timers), log_(folder, "daemon.log"), audit_(folder, "audit.log") {}
+
+void Journal::keep(Retention retention) {
+  log_.keep(retention);
+  audit_.keep(retention);
+}
+
+void Journal::write(Allowance& allowance, std::string_view level, std::string_view event, const Json& fields) {
+  if (!window_.is_pending()) window_ = timers_.after(kWindow, [this] { end_window(); });
+  if (allowance.used == allowance.most) {
+    ++left_out_;
+    return;
+  }
+  ++allowance.used;
+  const std::int64_t now = unix_ms();
+  const auto head = Json::object({{"v", kFormatVersion}, {"time", rfc3339(now)}, {"level", level}, {"event", event}});
+  // There is nowhere to report that the log cannot be written, and it is no reason to stop serving.
+  static_cast<void>(log_.append(line_of(head, fields), now));
+}
+
+void Journal::end_window() {
+  refusals_.used = others_.used = 0;
+  if (left_out_ > 0) warn("lines_left_out", Json::object({{"count", std::exchange(left_out_, 0)}}));
+}
+
+void Journal::refusal(const std::string& cause, const std::string& peer) {
+  ++refusal_counts_[cause];
+  write(refusals_, "warn", "refused", Json::object({{"cause", cause}, {"peer", peer}}));
+}
+
+Json Journal::refusal_counts() const { return Json::Object(refusal_counts_.begin(), refusal_counts_.end()); }
+
+void Journal::audit(const Json::Array& records) {
+  if (records.empty()) return;
+  std::string lines;
+  for (const Json& record : records) lines += line_of(Json::object({{"v", kFormatVersion}}), record);
+  if (const auto written = audit_.append(lines, unix_ms()); !written)
+    warn("audit_records_lost", Json::object({{"count", records.size()}, {"cause", written.error().message}}));
+}
+
+void Journal::audit(const Caller& caller, std::string_view method, std::string_view subject, const Outcome& outcome) {
+  audit({Json::object({{"time", rfc3339(unix_ms())},
+                       {"agent", caller.agent},
+                       {"token", caller.token_name},
+                       {"peer", caller.peer},
+                       {"method", method},
+                       {"subject", subject.empty() ? Json() : subject},
+                       {"outcome", outcome ? "ok" : name_of(outcome.error().code)}})});
+}
+
+}  // namespace bsk

@@ -1,0 +1,54 @@
+// The daemon's log and the audit log. Each line is one JSON object whose strings are safe on a terminal.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "ipc/calls/caller.h"
+#include "ipc/loop/scheduler.h"
+#include "supervisor/logs/rotating_file.h"
+
+namespace bsk {
+
+class Journal {
+ public:
+  // Strangers get an allowance of their own, so that they cannot crowd out the rest.
+  static constexpr Millis kWindow = 10s;
+  static constexpr int kRefusalLinesInWindow = 30;
+  static constexpr int kOtherLinesInWindow = 4000;
+
+  Journal(Scheduler& timers, const std::filesystem::path& folder);
+
+  void keep(Retention retention);
+
+  void info(std::string_view event, const Json& fields) { write(others_, "info", event, fields); }
+  void warn(std::string_view event, const Json& fields) { write(others_, "warn", event, fields); }
+  // Always counted, though not always written.
+  void refusal(const std::string& cause, const std::string& peer);
+  [[nodiscard]] Json refusal_counts() const;
+
+  // Each record has its `time` already.
+  void audit(const Json::Array& records);
+  // For what the supervisor answers itself. `subject` is the token or browser that the call concerned.
+  void audit(const Caller& caller, std::string_view method, std::string_view subject, const Outcome& outcome);
+
+ private:
+  struct Allowance {
+    int most;
+    int used = 0;
+  };
+
+  void write(Allowance& allowance, std::string_view level, std::string_view event, const Json& fields);
+  void end_window();
+
+  Scheduler& timers_;
+  RotatingFile log_;
+  RotatingFile audit_;
+  Allowance refusals_{kRefusalLinesInWindow};
+  Allowance others_{kOtherLinesInWindow};
+  std::int64_t left_out_ = 0;
+  Timer window_;
+  std::map<std::string, std::int64_t> refusal_counts_;
+};
+
+}  // namespace bsk

@@ -1,0 +1,84 @@
+#include "supervisor/platform/linux/landlock.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <linux/landlock.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <set>
+
+#include "ipc/platform/posix/posix.h"
+
+namespace bsk {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Debian 12's headers stop at the second version of the interface, so the later parts are spelled out here.
+constexpr std::uint64_t kFirstVersionRights = (LANDLOCK_ACCESS_FS_MAKE_SYM << 1U) - 1;
+constexpr std::uint64_t kRefer = 1ULL << 13U;     // from version 2
+constexpr std::uint64_t kTruncate = 1ULL << 14U;  // from version 3
+constexpr std::uint64_t kBindAndConnectTcp = 3;   // from version 4
+constexpr std::uint64_t kSocketsAndSignals = 3;   // from version 6
+struct Ruleset {
+  std::uint64_t files;
+  std::uint64_t network;
+  std::uint64_t scoped;
+};
+
+constexpr std::uint64_t kRead = LANDLOCK_ACCESS_FS_READ_FILE;
+constexpr std::uint64_t kRun = kRead | LANDLOCK_ACCESS_FS_EXECUTE;
+constexpr std::uint64_t kKeepState = kRead | LANDLOCK_ACCESS_FS_READ_DIR | LANDLOCK_ACCESS_FS_WRITE_FILE |
+                                     LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE;
+
+// A worker needs the same libraries as we do. Folders are granted, since an upgrade replaces the files.
+std::set<fs::path> library_folders() {
+  std::set<fs::path> folders;
+  ::dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* found) {
+        std::error_code missing;
+        const fs::path file = fs::canonical(library->dlpi_name, missing);
+        if (!missing) static_cast<std::set<fs::path>*>(found)->insert(file.parent_path());
+        return 0;
+      },
+      &folders);
+  return folders;
+}
+
+bool grant(const File& ruleset, const File& place, std::uint64_t rights) {
+  const landlock_path_beneath_attr rule{rights, static_cast<int>(place.native())};
+  return ::syscall(SYS_landlock_add_rule, ruleset.native(), LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
+}
+
+}  // namespace
+
+Result<bool> restrict_files(const Reach& reach) {
+  const long version = ::syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+  if (version < 1) return false;
+  const auto since = [&](long needed, std::uint64_t rights) { return version >= needed ? rights : 0; };
+  const Ruleset handled{kFirstVersionRights | since(2, kRefer) | since(3, kTruncate), since(4, kBindAndConnectTcp),
+                        since(6, kSocketsAndSignals)};
+  const File ruleset{::syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)};
+
+  std::vector<std::pair<fs::path, std::uint64_t>> rules{{reach.own_folder, kKeepState},
+                                                        {"/proc", kRead},
+                                                        {"/etc/ld.so.cache", kRead},
+                                                        {"/dev/null", kRead | LANDLOCK_ACCESS_FS_WRITE_FILE}};
+  for (const auto& folder : library_folders()) rules.emplace_back(folder, kRun);
+  for (const auto& folder : reach.socket_folders) rules.emplace_back(folder, LANDLOCK_ACCESS_FS_REMOVE_FILE);
+  for (const auto& file : reach.readable_files) rules.emplace_back(file, kRead);
+
+  bool granted = ruleset && grant(ruleset, reach.worker_program, kRun);
+  for (const auto& [path, rights] : rules)
+    // What this user cannot reach anyway needs no rule.
+    if (const File place{::open(path.c_str(), O_PATH | O_CLOEXEC)}; place && granted)
+      granted = grant(ruleset, place, rights);
+  if (!granted || ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+      ::syscall(SYS_landlock_restrict_self, ruleset.native(), 0) != 0)
+    return posix::failure("cannot apply the Landlock rules");
+  return true;
+}
+
+}  // namespace bsk

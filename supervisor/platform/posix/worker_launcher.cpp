@@ -1,0 +1,29 @@
+#include "supervisor/platform/worker_launcher.h"
+
+#include "ipc/platform/network.h"
+
+namespace bsk {
+
+Result<WorkerLauncher> WorkerLauncher::open() {
+  const auto path = sibling_program("bsk-worker");
+  auto program = open_to_read(path);
+  if (!program) return Error{Code::local, program.error().message, "install bsk-worker beside bsk-supervisor"};
+  return WorkerLauncher(path, std::move(*program));
+}
+
+Result<WorkerLauncher::Launched> WorkerLauncher::launch(const std::string& instance_id) const {
+  auto ends = socket_pair();
+  if (!ends) return ends.error();
+  constexpr auto kNone = Launch::kNullDevice;
+  const auto pid = start_process({.program = path_,
+                                  .arguments = {"--browser=" + instance_id},
+                                  .pinned = &program_,
+                                  .inherits_environment = false,
+                                  .handles = {kNone, kNone, kNone, ends->second.native()},
+                                  // Ctrl-C at a foreground supervisor is for the supervisor alone.
+                                  .detached = true});
+  if (!pid) return pid.error();
+  return Launched{*pid, std::move(ends->first)};
+}
+
+}  // namespace bsk

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "supervisor/access/networks.h"
+#include "supervisor/settings/given.h"
+
+namespace bsk {
+
+// These change only on a restart.
+struct Binding {
+  std::optional<IpAddress> listen;
+  std::uint16_t port = 0;
+  std::optional<std::uint16_t> agent_port;
+  bool gateway = false;
+  std::string user;
+  std::filesystem::path system_socket;
+
+  // The names of the settings in which the two differ.
+  [[nodiscard]] std::vector<std::string> changes_from(const Binding& running) const;
+};
+
+struct Settings {
+  Binding binding;
+  std::vector<Cidr> networks;
+  std::string agent_token;
+  std::string extension_token;
+  std::vector<std::filesystem::path> token_files;
+  bool require_encryption = false;
+  Millis session_idle{};
+  Millis daemon_idle{};
+  std::size_t max_workers = 0;
+  std::size_t max_sessions_per_agent = 0;
+  std::int64_t log_days = 0;
+  std::int64_t log_bytes = 0;
+};
+
+// Reads gateway.toml in `folder`, if it is there, and lays the flags over it.
+Result<Settings> load_settings(const std::filesystem::path& folder, const Given& flags);
+
+struct NamedTokens {
+  bool agent = false;
+  bool extension = false;
+};
+// Refuses settings that would leave the browsers open to whoever can reach the port.
+Status check_interlocks(const Settings& settings, const IpAddress& listen, NamedTokens named);
+
+}  // namespace bsk

@@ -1,0 +1,74 @@
+// The one file in the supervisor that includes toml++.
+#define TOML_EXCEPTIONS 0
+#define TOML_ENABLE_FORMATTERS 0
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "ipc/start_flags.h"
+#include "ipc/text.h"
+#include "supervisor/settings/given.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::int64_t kFormatVersion = 1;
+
+std::string place_of(const toml::source_region& region) { return cat(kSettingsFile, " line ", region.begin.line); }
+
+Error mistake(const toml::source_region& region, std::string_view what) {
+  return {Code::local, cat(place_of(region), ": ", what), "the keys are the flags of `bsk daemon start`"};
+}
+
+std::optional<std::string> text_of(const toml::node& node, StartFlag::Form form) {
+  if (form == StartFlag::Form::toggle) {
+    if (const auto* toggle = node.as_boolean()) return toggle->get() ? "true" : "false";
+    return std::nullopt;
+  }
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* number = node.as_integer(); number && form == StartFlag::Form::value)
+    return std::to_string(number->get());
+  if (!node.is_array() || form != StartFlag::Form::list) return std::nullopt;
+  std::vector<std::string> items;
+  for (const auto& item : *node.as_array()) {
+    if (!item.is_string()) return std::nullopt;
+    items.push_back(item.as_string()->get());
+  }
+  return join(items, ",");
+}
+
+std::string_view wanted_for(StartFlag::Form form) {
+  if (form == StartFlag::Form::toggle) return "true or false";
+  if (form == StartFlag::Form::value) return "a string or a whole number";
+  return form == StartFlag::Form::list ? "a list of strings" : "a string";
+}
+
+}  // namespace
+
+Result<Given> parse_settings_file(std::string_view text) {
+  const toml::parse_result parsed = toml::parse(text);
+  if (!parsed) {
+    // The parser's description goes on to quote what it saw, which could be part of a token.
+    const std::string_view why = parsed.error().description();
+    return mistake(parsed.error().source(), printable(why.substr(0, std::min(why.find(", saw"), why.find(": '")))));
+  }
+  Given given;
+  for (const auto& [key, node] : parsed.table()) {
+    std::string name(key.str());
+    std::ranges::replace(name, '_', '-');
+    if (name == "version") {
+      if (node.value<std::int64_t>() == kFormatVersion) continue;
+      return mistake(key.source(), cat("this bsk reads only version ", kFormatVersion));
+    }
+    const auto* flag = std::ranges::find(kStartFlags, name, &StartFlag::name);
+    if (flag == kStartFlags.end()) return mistake(key.source(), cat("there is no setting ", quoted(key.str())));
+    const auto value = text_of(node, flag->form);
+    if (!value) return mistake(key.source(), cat(name, " must be ", wanted_for(flag->form)));
+    if (node.is_array() && node.as_array()->empty()) continue;
+    if (!given.emplace(name, Setting{*value, cat(place_of(key.source()), ": ", name)}).second)
+      return mistake(key.source(), cat(name, " is set twice"));
+  }
+  return given;
+}
+
+}  // namespace bsk

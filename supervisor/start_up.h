@@ -1,0 +1,35 @@
+// Everything that needs more rights than serving does. It ends with the process confined, and working in gateway/.
+#pragma once
+
+#include "ipc/home.h"
+#include "supervisor/doorway.h"
+
+namespace bsk {
+
+// The state files, by their names in gateway/.
+inline constexpr const char* kTokensFile = "tokens.json";
+inline constexpr const char* kSessionsFile = "sessions.json";
+
+struct Plan {
+  Settings settings;
+  Keyring keyring;
+  IpAddress address;
+};
+// Reads and checks, and changes nothing.
+Result<Plan> plan_start(const Home& home, const Given& flags);
+
+struct Foothold {
+  Home home;
+  Given flags;
+  Plan plan;
+  File lock;
+  WorkerLauncher launcher;
+  std::vector<Listener> listeners{};
+  std::vector<Endpoint> endpoints{};  // the main one first
+  std::vector<std::filesystem::path> sockets{};
+  std::vector<std::string> confinement{};
+};
+// Another daemon in this home gives the reason `locked`.
+Result<Foothold> start_up(const Home& home, const Given& flags);
+
+}  // namespace bsk

@@ -1,0 +1,131 @@
+#include "supervisor/supervisor.h"
+
+#include <algorithm>
+
+#include "ipc/protocol.h"
+#include "ipc/text.h"
+#include "supervisor/platform/daemon.h"
+
+namespace bsk {
+namespace {
+
+// Sessions cannot be vital, since they last a minute without their browser, so a damaged file does not stop a start.
+Directory restored_directory(const Keyring& keyring, Journal& journal) {
+  Directory directory;
+  const auto state = load_state(kSessionsFile);
+  if (!state) {
+    journal.warn("sessions_not_restored", Json::object({{"cause", state.error().message}}));
+    return directory;
+  }
+  const auto stopped_at = (*state)["stopped_at_ms"].integer();
+  directory.restore(*state, !stopped_at || Millis{unix_ms() - *stopped_at} < kResumeWindow);
+  for (const auto& [instance_id, browser] : directory.browsers()) {
+    const bool is_withdrawn = !browser.token.empty() && !keyring.is_live(browser.token);
+    directory.end_sessions(*directory.find(instance_id), [&](const ListedSession& session) {
+      return is_withdrawn || !keyring.is_live(session.record.token);
+    });
+  }
+  return directory;
+}
+
+Core& with_stored_state(Core& core) {
+  core.journal.keep({core.settings.log_days, core.settings.log_bytes});
+  core.directory = restored_directory(core.keyring, core.journal);
+  core.help_is_off = lower_case(trimmed(environment_value("BSK_REQUEST_HELP").value_or(""))) == "off";
+  return core;
+}
+
+Json facts_of(const Foothold& foothold, const Settings& settings) {
+  Json listening;
+  for (const Endpoint& endpoint : foothold.endpoints) listening.push(endpoint.text());
+  return Json::object({{"daemon_version", kVersion},
+                       {"protocol_version", kProtocolVersion},
+                       {"pid", own_pid()},
+                       {"ws_port", foothold.endpoints.front().port},
+                       {"sock_path", foothold.home.socket().string()},
+                       {"listening", listening},
+                       {"gateway_mode", settings.binding.gateway},
+                       {"log_dir", foothold.home.logs().string()}});
+}
+
+}  // namespace
+
+Supervisor::Supervisor(EventLoop& loop, Foothold foothold)
+    : foothold_(std::move(foothold)),
+      core_{loop, std::move(foothold_.plan.settings), std::move(foothold_.plan.keyring),
+            Journal(loop.timers(), foothold_.home.logs().filename())},
+      fleet_(with_stored_state(core_), std::move(foothold_.launcher)),
+      overview_(core_, fleet_, facts_of(foothold_, core_.settings), foothold_.confinement),
+      reception_(core_, fleet_, overview_),
+      administration_(core_, fleet_, reception_,
+                      {foothold_.flags, foothold_.endpoints.front(), [this] { stop("its owner asked"); }}),
+      doorway_(core_, fleet_, reception_, std::move(foothold_.listeners), foothold_.plan.address.is_loopback()),
+      signals_(watch_signals(
+          loop, [this] { stop("a signal"); }, [this] { static_cast<void>(administration_.reload()); })),
+      last_busy_(loop.timers().now()) {
+  core_.directory.on_change = [this] { save_sessions(std::nullopt); };
+  fleet_.on_change = std::bind_front(&Reception::retry_waiting, &reception_);
+  fleet_.on_question = std::bind_front(&Overview::answer, &overview_);
+  reception_.on_owners_call = std::bind_front(&Administration::serve, &administration_);
+  if (!core_.settings.binding.gateway) watch_for_idleness();
+}
+
+Status Supervisor::announce() {
+  const Home& home = foothold_.home;
+  const bool is_gateway = core_.settings.binding.gateway;
+  save_sessions(std::nullopt);
+  core_.journal.info("started",
+                     facts_of(foothold_, core_.settings).set("confinement", join(foothold_.confinement, ",")));
+  if (is_gateway) {
+    if (auto marked = replace_file(home.gateway_marker().filename(), "", Durability::survives_crash); !marked)
+      return marked;
+  } else {
+    std::error_code ignored;
+    std::filesystem::remove(home.gateway_marker().filename(), ignored);
+  }
+  const Json description = Json::object({{"pid", own_pid()},
+                                         {"sock_path", home.socket().string()},
+                                         {"ws_port", foothold_.endpoints.front().port},
+                                         {"version", kVersion},
+                                         {"started_at_epoch_secs", unix_ms() / 1000},
+                                         {"gateway_mode", is_gateway}});
+  return replace_file(home.daemon_file().filename(), to_text(description) + '\n', Durability::survives_crash);
+}
+
+void Supervisor::save_sessions(std::optional<std::int64_t> stopped_at_ms) {
+  Json state = core_.directory.saved();
+  if (stopped_at_ms) state.set("stopped_at_ms", *stopped_at_ms);
+  if (const auto saved = store_at(kSessionsFile, Durability::survives_crash)(std::move(state)); !saved)
+    core_.journal.warn("sessions_not_saved", Json::object({{"cause", saved.error().message}}));
+}
+
+void Supervisor::watch_for_idleness() {
+  const Instant now = core_.timers().now();
+  const bool has_work = std::ranges::any_of(core_.directory.browsers(), [](const auto& entry) {
+    return entry.second.connected || !entry.second.sessions.empty();
+  });
+  last_busy_ = has_work ? now : std::max(last_busy_, reception_.last_busy());
+  if (now - last_busy_ >= core_.settings.daemon_idle) return stop("it was idle");
+  idle_check_ = core_.timers().after(std::clamp<Millis>(core_.settings.daemon_idle / 4, 250ms, 30s),
+                                     [this] { watch_for_idleness(); });
+}
+
+// In a turn of its own, so that the answer to daemon.stop leaves first.
+void Supervisor::stop(std::string_view cause) {
+  if (foothold_.sockets.empty()) return;
+  stopping_ = core_.timers().after(0ms, [this, cause] {
+    core_.journal.info("stopping", Json::object({{"cause", cause}}));
+    doorway_.close();
+    std::error_code ignored;
+    for (const auto& socket : std::exchange(foothold_.sockets, {})) std::filesystem::remove(socket, ignored);
+    reception_.fail_waiting(never_ran({Code::protocol_error, "the gateway is stopping", "try again once it is back"}));
+    fleet_.shut_down([this] {
+      save_sessions(unix_ms());
+      std::error_code absent;
+      std::filesystem::remove(foothold_.home.daemon_file().filename(), absent);
+      core_.loop.stop();
+    });
+  });
+}
+
+}  // namespace bsk

@@ -1,0 +1,34 @@
+// A running supervisor: joins the parts together, keeps its state files current, and stops cleanly.
+#pragma once
+
+#include "supervisor/agents/administration.h"
+#include "supervisor/start_up.h"
+
+namespace bsk {
+
+class Supervisor {
+ public:
+  Supervisor(EventLoop& loop, Foothold foothold);
+
+  // Writes daemon.json, and the marker of a gateway.
+  Status announce();
+
+ private:
+  void save_sessions(std::optional<std::int64_t> stopped_at_ms);
+  void watch_for_idleness();
+  void stop(std::string_view cause);
+
+  Foothold foothold_;
+  Core core_;
+  Fleet fleet_;
+  Overview overview_;
+  Reception reception_;
+  Administration administration_;
+  Doorway doorway_;
+  std::list<Watch> signals_;
+  Instant last_busy_;
+  Timer idle_check_;
+  Timer stopping_;
+};
+
+}  // namespace bsk
