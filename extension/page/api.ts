@@ -1,7 +1,7 @@
 // Everything that the service worker may ask of a frame.
 import { aim, aimThrough, mapThrough, nextFrame, scrollingEnded } from "./act/aim.ts";
 import { aimCheck, beginSelect, checkedAfterClick, endSelect } from "./act/choices.ts";
-import { beginFill, blur, endFill, focus, restartFill, typingTarget, undoFill } from "./act/fields.ts";
+import { beginFill, blur, endFill, focus, paste, restartFill, typingTarget, undoFill } from "./act/fields.ts";
 import { addFilePart, dropFiles, dropStagedFiles, endFile, giveFiles, giveFilesTo, isFileInput } from "./act/files.ts";
 import { takeVerdict } from "./act/guard.ts";
 import { markListening } from "./read/listeners.ts";
@@ -32,6 +32,7 @@ export const api = {
   mapThrough,
   markListening,
   nextFrame,
+  paste,
   presenceOf,
   refCorners,
   restartFill,

@@ -1,5 +1,6 @@
 // Runs in an isolated world of each frame, where the page's scripts can neither see it nor change the built-ins it uses.
 import { api, type PageApi } from "./api.ts";
+import { forgetLabels } from "./dom/tree.ts";
 import { frameAt } from "./read/snapshot.ts";
 import { describeTouched } from "./read/survey.ts";
 import { useSession } from "./refs.ts";
@@ -8,6 +9,7 @@ import type { Outcome } from "./types.ts";
 
 async function run(session: string, name: keyof PageApi, args: unknown[]): Promise<Outcome<unknown>> {
   useSession(session);
+  forgetLabels();
   try {
     return { value: await (api[name] as (...args: unknown[]) => unknown)(...args) };
   } catch (error) {

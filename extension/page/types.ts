@@ -112,9 +112,12 @@ export interface FramePoint extends Point {
 export type Landing = "hit" | "missed" | "unseen";
 
 export interface FillPlan {
-  /** `set`: the value is in place. `keys`: a code editor, where only keys can select. */
+  /** `set`: the value is in place. `keys`: an editor, where only keys can select. */
   method: "set" | "insert" | "keys";
   secret: boolean;
+  /** An <input> or a <textarea>. */
   plain: boolean;
+  /** A code editor, which would add brackets and indentation to typed text. */
+  pastes: boolean;
   wasEmpty: boolean;
 }

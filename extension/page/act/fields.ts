@@ -1,5 +1,5 @@
 // Readies a field for trusted typing, and reads it back.
-import { editorAround, editorInput } from "../dom/editors.ts";
+import { editorAround, editorInput, isCodeEditor } from "../dom/editors.ts";
 import { isVisible, viewRect } from "../dom/geometry.ts";
 import { quote, shorten } from "../dom/strings.ts";
 import { closest, contains, focusedElement, isFrame, queryDeep } from "../dom/tree.ts";
@@ -143,7 +143,7 @@ export async function beginFill(target: Target, value: string, clear: boolean): 
   if (plain) requireHoldable(field, wanted);
   takeFocus(field);
   filling = { target, field, before, wanted };
-  const plan = { secret: isSecret(field), plain, wasEmpty: before === "" };
+  const plan = { secret: isSecret(field), plain, pastes: isCodeEditor(field), wasEmpty: before === "" };
   if (isSet) {
     field.value = value;
     if (!showsValue(before, field.value)) announce(field);
@@ -156,6 +156,17 @@ export async function beginFill(target: Target, value: string, clear: boolean): 
   if (!byKeys) selectForTyping(field, clear);
   guardText(closest(field, isEditingHost) ?? field);
   return { ...plan, method: byKeys ? "keys" : "insert" };
+}
+
+/** Says whether the editor took the text. The person's own clipboard is left alone. */
+export function paste(text: string): boolean {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  const focused = focusedElement();
+  if (!focused || !filling || !contains(filling.field, focused)) return false;
+  return !focused.dispatchEvent(
+    new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+  );
 }
 
 /** The field being filled. A page may draw it anew on each input. */
@@ -171,7 +182,7 @@ function holdsWanted(field: HTMLElement, wanted: string): boolean {
   if (isNative(field)) return isSecret(field) ? shown === wanted : showsValue(shown, wanted);
   const bare = (text: string) => text.replace(/\s/g, "");
   // A code editor draws only the lines near the caret.
-  const isPartial = field.matches(".cm-content") || editorInput(field) !== null;
+  const isPartial = isCodeEditor(field);
   return (
     bare(shown) === bare(wanted) ||
     (isPartial &&

@@ -23,3 +23,5 @@ export function editorText(root: Element): string {
     .map(({ text }) => text.replaceAll("\u00a0", " ").replaceAll("\u200b", ""))
     .join("\n");
 }
+
+export const isCodeEditor = (element: Element) => element.matches(".cm-content") || editorInput(element) !== null;

@@ -96,8 +96,18 @@ export function byIds(element: Element, attribute: string): Element[] {
   return (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap((id) => root.getElementById(id) ?? []);
 }
 
+// A control's own `labels` searches the whole document, which would make a walk quadratic.
+let labelIndex = new WeakMap<Node, Map<Element | null, HTMLLabelElement[]>>();
+
+/** Call whenever the page may have changed. */
+export function forgetLabels(): void {
+  labelIndex = new WeakMap();
+}
+
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return "labels" in element && element.labels instanceof NodeList
-    ? [...(element.labels as NodeListOf<HTMLLabelElement>)]
-    : [];
+  const root = element.getRootNode() as ParentNode;
+  const index =
+    labelIndex.get(root) ?? Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control);
+  labelIndex.set(root, index);
+  return index.get(element) ?? [];
 }

@@ -10,6 +10,8 @@ export interface Blocker {
   /** A modal <dialog> makes all else inert, whatever is drawn on top. */
   native: boolean;
   cover: number;
+  /** The walk found the page itself drawn on top, so this is only a background. */
+  isBackdrop?: boolean;
 }
 
 function shareOfView(element: Element): number {
@@ -18,7 +20,7 @@ function shareOfView(element: Element): number {
   return part ? (part.width * part.height) / (view.width * view.height) : 0;
 }
 
-const isLifted = (element: Element) => /fixed|absolute/.test(getComputedStyle(element).position);
+export const isLifted = (element: Element) => /fixed|absolute/.test(getComputedStyle(element).position);
 
 function isMask(element: Element): boolean {
   const style = getComputedStyle(element);

@@ -1,8 +1,8 @@
 // Decides, element by element, whether a person could see it or get to it.
 import { centreOf, intersect, viewRect } from "../dom/geometry.ts";
-import { contains, elementAt } from "../dom/tree.ts";
+import { closest, contains, elementAt } from "../dom/tree.ts";
 import type { Rect } from "../types.ts";
-import { type Blocker, isAbove } from "./layers.ts";
+import { type Blocker, isAbove, isLifted } from "./layers.ts";
 
 const FOCUSABLE = ":is(a[href], button, input, select, textarea, [tabindex]):not([tabindex='-1'])";
 const MAX_PROBED_CONTROLS = 5;
@@ -62,6 +62,7 @@ export function enterBox(
     position !== "static" &&
     isAbove(element, blocker.element)
   ) {
+    blocker.isBackdrop ||= position === "relative" && !closest(element, isLifted);
     presence = { ...presence, behind: false };
   }
   return presence;

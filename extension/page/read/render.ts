@@ -31,6 +31,16 @@ function optionLines(select: HTMLSelectElement): string[] {
   return [...options.slice(0, MAX_OPTIONS).map(lineOf), ...more];
 }
 
+/** An icon with no name is often told only by its markup. */
+function markupHint({ element, role }: Item): string {
+  if (role !== "clickable" && role !== "button" && role !== "link") return "";
+  const icon = element.querySelector("i, svg") ?? element;
+  return shorten(
+    squash(element.getAttribute("id") || icon.getAttribute("class") || element.getAttribute("class") || ""),
+    MAX_CONTEXT_CHARS,
+  );
+}
+
 const keyOf = ({ role, name }: Item) => `${role} ${name}`;
 
 /** Links that share a name mostly share a purpose, unless each belongs to a row. */
@@ -92,6 +102,7 @@ export class Renderer {
 
   /** The words that tell this control from its namesakes: those of its row, or else the heading above. */
   private contextOf(item: Item): string {
+    if (item.hasRef && !item.name && !item.children.length) return markupHint(item);
     if ((this.namesakes.get(keyOf(item)) ?? 0) < 2 || !wantsContext(item)) return "";
     const record = item.element.parentElement?.closest<HTMLElement>(RECORD);
     if (!record) return this.options.interactive ? this.headingContext(item) : "";

@@ -22,17 +22,20 @@ function hasDialog(children: Child[]): boolean {
   );
 }
 
-function overlayOf(blocker: Blocker, hidden: number, children: Child[]): Overlay {
-  return { kind: blocker.native || hasDialog(children) ? "modal" : "mask", cover: blocker.cover, hidden };
+function read(root: Element, viewportOnly: boolean, blocker?: Blocker): { children: Child[]; overlay?: Overlay } {
+  const walk = new Walk(blocker);
+  const children = walk.read(root, viewportOnly);
+  if (!blocker || !walk.hidden) return { children };
+  if (blocker.isBackdrop) return read(root, viewportOnly);
+  const kind = blocker.native || hasDialog(children) ? "modal" : "mask";
+  return { children, overlay: { kind, cover: blocker.cover, hidden: walk.hidden } };
 }
 
 export function snapshot(options: SnapshotOptions): FrameSnapshot {
   nextRef(options.nextRef);
   const root = options.within ? resolve(options.within) : document.documentElement;
   if (options.within && !isVisible(root)) throw new Refusal("element_not_visible", "is hidden");
-  const blocker = findBlocker();
-  const walk = new Walk(blocker);
-  const children = root ? walk.read(root, options.viewport === true) : [];
+  const { children, overlay } = root ? read(root, options.viewport === true, findBlocker()) : { children: [] };
   const renderer = new Renderer(options);
   renderer.render(children);
   rememberFrames(renderer.frameElements);
@@ -41,7 +44,7 @@ export function snapshot(options: SnapshotOptions): FrameSnapshot {
     text: renderer.lines.join("\n"),
     frames: renderer.frames,
     elements: renderer.elements,
-    overlay: blocker && walk.hidden ? overlayOf(blocker, walk.hidden, children) : undefined,
+    overlay,
     nextRef: nextRef(),
     title: squash(document.title).toWellFormed(),
     url: location.href,

@@ -1,7 +1,7 @@
 // Small questions about the page and its elements.
 import { isMarking } from "../../overlay/host.ts";
 import { boundsOf, cornersOf, isVisible, shownPartOf, surfacesOf, toFramePoint, viewRect } from "../dom/geometry.ts";
-import { closest } from "../dom/tree.ts";
+import { closest, forgetLabels } from "../dom/tree.ts";
 import { allRefs, knownRef, matchesOf, resolve } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import type { FramePoint, Rect, Target } from "../types.ts";
@@ -92,6 +92,7 @@ export function settle(quietMs: number, limitMs: number): Promise<void> {
 
 /** The control that a person touched, as a snapshot would name it. */
 export function describeTouched(touched: Element): { ref?: string; role?: string; name?: string } {
+  forgetLabels();
   const labelled = touched.closest("label")?.control;
   const element =
     closest(touched, (each) => knownRef(each) !== undefined || CONTROL_ROLES.has(roleOf(each))) ?? labelled ?? touched;

@@ -6,6 +6,7 @@ import { statesOf, trueCount } from "./states.ts";
 import type { Child, Item } from "./walk.ts";
 
 const MAX_HOISTED_CHARS = 300;
+const SEPARATOR = /^[.,;:|·•()[\]»›\s]+$/;
 const TEXT_NAMED_ROLES = new Set(["heading", "clickable", "alert", "status", "tooltip", "row", ...CELL_ROLES]);
 const SHOWN_EMPTY_ROLES = new Set(["iframe", "progressbar", "meter", "dialog", "alertdialog"]);
 
@@ -70,9 +71,11 @@ export function tidy(children: Child[]): Child[] {
       neighbour.element.matches("input, select, textarea, img, [aria-labelledby]")
     );
   };
+  const isLabel = (text: string, at: number) => text !== "" && (names(at - 1, text) || names(at + 1, text));
   // A label is already in its field's name, and the comma between two links says nothing.
-  return kept.filter(
-    (child, at) =>
-      isItem(child) || !(names(at - 1, child) || names(at + 1, child) || /^[.,;:|·•()[\]»›\s]+$/.test(child)),
+  return kept.filter((child, at) =>
+    isString(child)
+      ? !isLabel(child, at) && !SEPARATOR.test(child)
+      : child.role !== "clickable" || child.children.length > 0 || !isLabel(child.name, at),
   );
 }

@@ -216,7 +216,8 @@ export class Walk {
     const role = editor ? "textbox" : isFrame(element) ? "iframe" : roleOf(element);
     if (CONTROL_ROLES.has(role) || tag === "select" || role === "iframe") {
       if (this.isReachable(element, context.presence)) this.control(element, role, editor, inner, descend);
-      else if (!context.presence.visible || context.presence.behind) descend(inner);
+      else if (!context.presence.visible || context.presence.behind)
+        descend({ ...inner, mute: inner.mute || inner.presence.behind });
       return;
     }
     const scrolls = clips && context.presence.visible ? scrollDirections(element, style) : undefined;
@@ -276,9 +277,8 @@ export class Walk {
       return;
     }
 
-    const children = this.collect(() =>
-      descend(clickable && context.pointer ? { ...context, inTarget: true } : context),
-    );
+    const isWhole = clickable && (context.pointer || role === "columnheader");
+    const children = this.collect(() => descend(isWhole ? { ...context, inTarget: true } : context));
     const shown =
       presence.visible &&
       !presence.behind &&

@@ -19,6 +19,7 @@ async function enter(page: Page, world: World, plan: FillPlan, value: string, cl
     await pressKey(page, keyNamed(clear ? "a" : IS_MAC ? "ArrowDown" : "End"), [SHORTCUT_MODIFIER]);
     await page.askAfterInput(world, "nextFrame");
   }
+  if (value && plan.pastes && (await page.askAfterInput(world, "paste", value))) return;
   if (value) await insertText(page, value, plan.plain);
   else if (clear && !plan.wasEmpty) await pressKey(page, keyNamed("Backspace"));
 }

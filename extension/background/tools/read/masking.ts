@@ -1,7 +1,7 @@
 // Keeps credentials out of what `network` prints. It goes by the names of headers and fields.
 const MASK = "•••";
 const SECRET_NAME =
-  /auth(?!or(?:s|ity)?$|or[_-]|or[A-Z])|cookie|passw|passphrase|^pass$|pwd|secret|token|api[-_]?key|access[-_]?key|private[-_]?key|credential|session|signature|csrf|xsrf|jwt|^(?:key|sig|sid|otp|pin|cvv|cvc)$/i;
+  /auth(?!or)|authori[sz]|cookie|passw|passphrase|^pass$|pwd|secret|token|api[-_]?key|access[-_]?key|private[-_]?key|credential|session|signature|csrf|xsrf|jwt|^(?:key|sig|sid|otp|pin|cvv|cvc)$/i;
 
 const isSecret = (name: string) => SECRET_NAME.test(name);
 
