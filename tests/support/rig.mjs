@@ -106,7 +106,8 @@ export class Rig {
   /** The JSON error of a command that must fail: `{code, message, hint, exit_code, data?}`. */
   async error(args, options) {
     const result = await this.bsk(["--json", ...args], options);
-    if (result.code === 0 || !result.stdout) throw new Error(`bsk ${args.join(" ")} gave ${result.code}: ${result.all}`);
+    if (result.code === 0 || !result.stdout)
+      throw new Error(`bsk ${args.join(" ")} gave ${result.code}: ${result.all}`);
     return JSON.parse(result.stdout);
   }
 

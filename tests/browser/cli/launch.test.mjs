@@ -1,0 +1,81 @@
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { servePages } from "../../support/pages.mjs";
+import { isRunning, Rig, ROOT, until } from "../../support/rig.mjs";
+
+async function withDaemon(flags) {
+  const rig = Rig.forTest();
+  await rig.startDaemon(flags);
+  return rig;
+}
+
+test("a launched browser outlives a restart, and leaves nothing when stopped", async () => {
+  const rig = await withDaemon();
+  const { pid, profile, instance_id } = await rig.launchBrowser({ label: "a/b c" });
+  expect(statSync(path.join(profile, "../extension/config.json")).mode & 0o77).toBe(0);
+  expect(readFileSync(`/proc/${pid}/cmdline`, "utf8")).toContain("--disable-background-networking");
+  expect((await rig.error(["browser", "launch", "--label", "a/b c"])).message).toContain("running already");
+
+  await rig.restartDaemon();
+  expect(await rig.ok(["evaluate", "6 * 7"])).toBe("42");
+  expect(await rig.ok(["status"])).toMatch(new RegExp(`${instance_id} +a/b c .* encrypted`));
+  expect(await rig.ok(["status", "--prometheus"])).toContain(
+    `bsk_worker_sessions{browser="${instance_id}",label="a/b c"} 1`,
+  );
+
+  expect(await rig.ok(["browser", "stop", "a/b c"])).toBe("stopped a/b c");
+  expect([isRunning(pid), existsSync(profile)]).toEqual([false, false]);
+  expect((await rig.json(["token", "list"])).browsers).toEqual([]);
+});
+
+test("a named profile keeps its cookies", async () => {
+  const rig = await withDaemon();
+  const pages = await servePages({ "/": "<p>Shop</p>" });
+  const visit = async (script) => {
+    await rig.launchBrowser({ flags: ["--profile", "work"], args: ["--password-store=basic"] });
+    await rig.ok(["navigate", pages.origin]);
+    const value = await rig.ok(["evaluate", script]);
+    await rig.ok(["browser", "stop", "--all"]);
+    return value;
+  };
+  await visit("document.cookie = 'user=ann; max-age=600'");
+  expect(await visit("document.cookie")).toBe("user=ann");
+});
+
+test("a browser whose keeper was killed can still be stopped", async () => {
+  const rig = await withDaemon();
+  const { pid, keeper_pid, profile } = await rig.launchBrowser();
+  process.kill(keeper_pid, "SIGKILL");
+  await until("the keeper dies", () => !isRunning(keeper_pid));
+  await rig.ok(["browser", "stop", "main"]);
+  expect([isRunning(pid), existsSync(profile)]).toEqual([false, false]);
+});
+
+test("a browser that ignores --load-extension, as Google Chrome does, gets the extension all the same", async () => {
+  const rig = await withDaemon();
+  const chrome = path.join(rig.home, "google-chrome");
+  const dropFlag = 'for word; do shift; case $word in --load-extension*) ;; *) set -- "$@" "$word";; esac; done';
+  writeFileSync(chrome, `#!/bin/sh\n${dropFlag}\nexec "${rig.env.BSK_BROWSER || "chromium"}" "$@"\n`, { mode: 0o700 });
+  await rig.launchBrowser({ env: { BSK_BROWSER: chrome } });
+  expect(await rig.ok(["evaluate", "1 + 1"])).toBe("2");
+});
+
+test("a browser joins a remote gateway with an extension token, and a wrong one is named", async () => {
+  const [gateway, desk] = [await withDaemon(), Rig.forTest()];
+  const token = await gateway.ok(["token", "create", "desks", "--role", "extension"]);
+  const flags = (value) => ["--host", `127.0.0.1:${gateway.port}`, "--extension-token", value];
+  expect(
+    (await desk.error(["browser", "launch", "--headless", ...flags("a-token-that-nobody-made")])).message,
+  ).toContain("bad_token");
+  const { keeper_pid } = await desk.launchBrowser({ label: "desk", flags: flags(token) });
+  expect((await gateway.json(["browsers"])).map(({ label }) => label)).toEqual(["desk"]);
+  expect(readFileSync(`/proc/${keeper_pid}/cmdline`, "utf8")).not.toContain(token);
+});
+
+test("the demo fills in and submits its page", async () => {
+  const rig = await withDaemon();
+  const options = { program: path.join(ROOT, "scripts/demo.sh"), env: { DISPLAY: "", WAYLAND_DISPLAY: "" } };
+  rig.env.BSK_BIN_DIR = process.env.BSK_BIN_DIR ?? "";
+  expect(await rig.ok([], options)).toContain("Ordered Sencha for Ada, gift-wrapped.");
+});
