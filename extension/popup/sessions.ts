@@ -17,7 +17,7 @@ export function sessionsSection(): Row<PanelView> {
   };
 }
 
-function sessionRow({ id: sessionId, agent }: SessionView): Row<SessionView> {
+export function sessionRow({ id: sessionId, agent }: SessionView): Row<SessionView> {
   const detail = element("p", { className: "faint" });
   const show = button(agent, "link one-line", () => send({ kind: "show", sessionId }));
   const end = button(words("end"), "", () => send({ kind: "end", sessionId }));

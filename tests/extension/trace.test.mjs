@@ -4,7 +4,15 @@ import { addState, addStep, MAX_TEXT_CHARS, renderTrace } from "../../extension/
 const FORM = { url: "http://shop.test/", title: "Shop", text: '@e1 textbox "Code"\n@e12 button "Add" [ctx: Kale]' };
 
 function draftOnForm(options) {
-  const draft = { startUrl: FORM.url, states: [], steps: [], secrets: [], currentState: "", ...options };
+  const draft = {
+    startUrl: FORM.url,
+    states: [],
+    steps: [],
+    secrets: [],
+    secretFields: [],
+    currentState: "",
+    ...options,
+  };
   addState(draft, FORM);
   return draft;
 }
@@ -59,6 +67,13 @@ test.each([
   const trace = renderTrace(draft, "1.0.0");
   expect(trace.steps).toMatchObject([{ value: "***", redacted: true }, { to: "http://shop.test/?code=***" }]);
   expect(JSON.stringify(trace)).not.toContain("sesame");
+});
+
+test("a revealed password that was read half typed is masked", () => {
+  const draft = draftOnForm();
+  addState(draft, { ...FORM, text: '@e1 textbox "Code" [filled] ="ope"' });
+  addStep(draft, { op: "fill", target: { ref: "e1" }, value: "open sesame", commit: "blur", redacted: true });
+  expect(renderTrace(draft, "1.0.0").states[1].body).toContain('@e1 textbox "Code" [filled] ="***"');
 });
 
 test("a title cannot add a line to a state's header", () => {

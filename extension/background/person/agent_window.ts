@@ -1,9 +1,18 @@
 // The Agent Window among the person's own: a tab group bears the agent's name, and the focus stays where it was.
 
 import { adoptionsSettled } from "../sessions/adoption.ts";
-import { type Session, save, sessionOfTab, sessionOfWindow, tabJoined, tabOpened } from "../sessions/session.ts";
+import {
+  type Session,
+  save,
+  sessionOfTab,
+  sessionOfWindow,
+  sessionStarted,
+  tabJoined,
+  tabOpened,
+} from "../sessions/session.ts";
 import { attempt, sleep } from "../waiting.ts";
 import { isRecording, nameOf } from "./activity.ts";
+import { ensureControlTab } from "./control_tab.ts";
 import { IS_ATTENDED } from "./presence.ts";
 
 /** A focus change this close to a page opening a tab is taken to be caused by it. */
@@ -32,6 +41,7 @@ async function giveFocusBack(session: Session, tabId: number): Promise<void> {
 
 if (IS_ATTENDED) {
   tabJoined.add(addToGroup);
+  sessionStarted.add(ensureControlTab);
   tabOpened.add(giveFocusBack);
   chrome.windows.onFocusChanged.addListener((windowId) => {
     if (windowId === chrome.windows.WINDOW_ID_NONE) return;

@@ -70,7 +70,7 @@ async function openPrompt(question: Question): Promise<void> {
     left: left + Math.round((width - PROMPT_SIZE.width) / 2),
     top: top + Math.round((height - PROMPT_SIZE.height) / 3),
   };
-  const prompt = { url: `request.html#${question.request.id}`, type: "popup", ...PROMPT_SIZE } as const;
+  const prompt = { url: `request.html?question=${question.request.id}`, type: "popup", ...PROMPT_SIZE } as const;
   // The browser refuses a place that is mostly off the screen.
   const window = await chrome.windows.create({ ...prompt, ...centred }).catch(() => chrome.windows.create(prompt));
   question.windowId = window?.id ?? question.windowId;

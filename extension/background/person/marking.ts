@@ -12,6 +12,7 @@ import {
 } from "../sessions/session.ts";
 import { attempt } from "../waiting.ts";
 import { activityOf, isRecording, nameOf } from "./activity.ts";
+import { withoutRaising } from "./control_tab.ts";
 import { IS_ATTENDED } from "./presence.ts";
 import { questionFrom } from "./requests.ts";
 import { switchesChanged } from "./switches.ts";
@@ -31,8 +32,9 @@ interface TabMarking {
 const tabs = new Map<number, TabMarking>();
 
 /** Lets the agent's mouse pass through the marking. The person cannot press it meanwhile either. */
-export function asAgentInput<T>(tabId: number, send: () => Promise<T>): Promise<T> {
-  return IS_ATTENDED ? during("inert", tabId, send) : send();
+export function asAgentInput<T>(tabId: number, send: () => Promise<T>, { presses = true } = {}): Promise<T> {
+  const session = IS_ATTENDED && sessionOfTab(tabId);
+  return session ? during("inert", tabId, presses ? () => withoutRaising(session, tabId, send) : send) : send();
 }
 
 /** Keys cannot reach Stop, so it stays live; but they must not be taken for the person's. */

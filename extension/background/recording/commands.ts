@@ -34,6 +34,7 @@ const start: Handler<"tool.record_start"> = async (call) => {
     steps: [],
     currentState: "",
     secrets: [],
+    secretFields: [],
   };
   const firstPage = await readPage(session, tabId, draft);
   call.signal.throwIfAborted();

@@ -26,6 +26,8 @@ export interface Draft {
   currentState: string;
   /** What was typed into redacted fields, to be struck out wherever a page repeats it. */
   secrets: string[];
+  /** Those fields. A page can be read while one shows its text half typed. */
+  secretFields: Target[];
 }
 
 const REDACTED = "***";
@@ -50,6 +52,7 @@ export function addStep(draft: Draft, action: Action): void {
   if (action.op === "scroll" && draft.steps.at(-1)?.op === "scroll") return;
   const state = draft.currentState;
   const step: Step = { ...action, id: draft.steps.length + 1, state, result: { state } };
+  if (step.op === "fill" && step.redacted) draft.secretFields.push(step.target);
   if ("target" in step && step.target) step.target = matched(step.target, currentText(draft));
   if (step.op === "select" && draft.redactValues) step.selection = undefined;
   if (step.op === "fill" && (step.redacted || draft.redactValues)) {
@@ -81,7 +84,7 @@ export function renderTrace(draft: Draft, recorderVersion: string): object {
       ...lines,
       ...strike(page.text)
         .split("\n")
-        .map((line) => annotated(line, here)),
+        .map((line) => annotated(masked(line, draft.secretFields), here)),
     ].join("\n");
     return { id, url, title: title || undefined, body, truncated: truncated || undefined };
   });
@@ -112,6 +115,13 @@ function hasRef(line: string, ref: string | undefined): boolean {
 function matched({ ref, role, name }: Target, text: string): Target {
   const line = text.split("\n").find((each) => hasRef(each, ref));
   return line ? { ref, role, name, ctx: /\[ctx: ([^\]]*)\]/.exec(line)?.[1] } : { role, name, unmatched: true };
+}
+
+function masked(line: string, fields: Target[]): string {
+  const isSecret = fields.some(
+    ({ ref, role, name }) => hasRef(line, ref) || line.includes(` ${role} ${JSON.stringify(name)}`),
+  );
+  return isSecret ? line.replace(/ =".*"/, ` ="${REDACTED}"`) : line;
 }
 
 function annotated(line: string, steps: Step[]): string {

@@ -18,6 +18,7 @@ import {
   sessionEnded,
   sessionOfTab,
   sessionOfWindow,
+  sessionStarted,
   sessionsRestored,
   tabReleased,
 } from "./session.ts";
@@ -55,6 +56,7 @@ export async function startSession(params: StartParams, signal: AbortSignal): Pr
   };
   addSession(session);
   await addTab(session, tabId, true);
+  await sessionStarted.run(session);
   if (signal.aborted) await endSession(session);
   signal.throwIfAborted();
   return { agent_window_id: windowId };

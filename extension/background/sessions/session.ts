@@ -34,6 +34,7 @@ const KEY_PREFIX = "session:";
 const sessions = new Map<string, Session>();
 const unsaved = new Set<Session>();
 
+export const sessionStarted = new Hook<[Session]>();
 /** The person is ending the session, and the gateway does not know yet. */
 export const sessionDismissed = new Hook<[Session]>();
 export const sessionEnded = new Hook<[Session]>();

@@ -27,12 +27,14 @@ export async function openTab(
   session: Session,
   { url = "about:blank", active = true, index }: chrome.tabs.CreateProperties,
 ) {
-  const tab = await chrome.tabs.create({ windowId: session.windowId, url, active, index }).catch((thrown) => {
+  // Opening a tab in front would also raise its window over the person's.
+  const tab = await chrome.tabs.create({ windowId: session.windowId, url, active: false, index }).catch((thrown) => {
     throw new ToolError("invalid_params", `the browser did not open the tab: ${messageOf(thrown)}`, {
       hint: "give a whole address, such as https://host/path",
     });
   });
   const tabId = tab.id as number;
+  if (active) await chrome.tabs.update(tabId, { active });
   await addTab(session, tabId, active);
   return { tab_id: tabId, window_id: tab.windowId, url: tab.url || tab.pendingUrl || "" };
 }
@@ -44,10 +46,10 @@ const select: Handler<"tool.tab_select"> = async (call) => {
   return { tab_id: id, window_id: tab?.windowId };
 };
 
-/** A window goes with its last tab, and would take the session along. */
+/** A session always has a tab to work in; a window would also close with its last one. */
 export async function keepWindowOpen(session: Session, leavingTabId: number): Promise<void> {
   const tabs = await chrome.tabs.query({ windowId: session.windowId });
-  if (tabs.every(({ id }) => id === leavingTabId)) await openTab(session, {});
+  if (!tabs.some(({ id = 0 }) => id !== leavingTabId && session.tabIds.includes(id))) await openTab(session, {});
 }
 
 const close: Handler<"tool.tab_close"> = async (call) => {
@@ -64,8 +66,10 @@ const close: Handler<"tool.tab_close"> = async (call) => {
 };
 
 const resize: Handler<"tool.window_resize"> = async ({ session: { windowId }, params: { width, height } }) => {
+  // A maximised window takes no size, but restoring one also focuses it.
+  const state = (await chrome.windows.get(windowId)).state === "normal" ? undefined : "normal";
   // The browser may not grant the whole wish, so the answer is the size that it reports.
-  const window = await chrome.windows.update(windowId, { state: "normal", width, height }).catch((thrown) => {
+  const window = await chrome.windows.update(windowId, { state, width, height }).catch((thrown) => {
     throw new ToolError("invalid_params", `the window cannot be ${width}x${height}: ${messageOf(thrown)}`, {
       hint: "choose a size that fits the screen, or use `bsk emulate --width W --height H`",
     });
@@ -73,7 +77,11 @@ const resize: Handler<"tool.window_resize"> = async ({ session: { windowId }, pa
   return { window_id: windowId, width: window.width, height: window.height };
 };
 
-const create: Handler<"tool.tab_create"> = ({ session, params }) => openTab(session, params);
+const create: Handler<"tool.tab_create"> = async ({ session, params }) => {
+  // The index counts from the first tab that is not pinned, since agents do not see the control tab.
+  const pinned = await chrome.tabs.query({ windowId: session.windowId, pinned: true });
+  return openTab(session, { ...params, index: params.index === undefined ? undefined : params.index + pinned.length });
+};
 
 export const windowHandlers = {
   "tool.tab_list": list,
