@@ -28,7 +28,7 @@ bool runs(Pid pid, std::string_view words) { return command_line_of(pid).find(wo
 void end_orphan(const Json& record) {
   const Pid pid = record["pid"].integer().value_or(0);
   const auto has_gone = [&] { return !runs(pid, profile_flag(record["profile"].text())); };
-  for (const auto signal : {ask_to_end, force_to_end}) {
+  for (const auto signal : {ask_browser_to_quit, force_to_end}) {
     if (!record.has("profile") || has_gone()) return;
     signal(pid);
     wait_until(kEndWait, has_gone);

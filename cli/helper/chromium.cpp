@@ -99,7 +99,7 @@ Status Chromium::load_through_pipe(Launch& launch, const fs::path& extension) {
 Ending Chromium::end() {
   if (pid_ == 0) return {};
   take_interrupt();
-  ask_to_end(pid_);
+  ask_browser_to_quit(pid_);
   wait_until(kQuitWait, [&] { return has_ended(pid_); });
   kill_group_of(pid_);
   return reap(std::exchange(pid_, 0));

@@ -13,6 +13,8 @@ void forget_variable(const char* name);
 
 // Empty once the process has ended. An id from a file may have been reused, so check this before acting on one.
 std::string command_line_of(Pid pid);
+// As its Quit command would. A browser that is only asked to end loses its latest cookies.
+void ask_browser_to_quit(Pid pid);
 void ask_to_end(Pid pid);
 void force_to_end(Pid pid);
 

@@ -14,6 +14,10 @@ namespace {
 // Smaller ids stand for whole groups of processes, or for init.
 bool is_one_process(Pid pid) { return pid > 1 && pid <= INT32_MAX; }
 
+void send_signal(Pid pid, int signal) {
+  if (is_one_process(pid)) ::kill(static_cast<pid_t>(pid), signal);
+}
+
 }  // namespace
 
 Error become(const Launch& launch) {
@@ -27,13 +31,11 @@ Error become(const Launch& launch) {
 
 void forget_variable(const char* name) { ::unsetenv(name); }
 
-void ask_to_end(Pid pid) {
-  if (is_one_process(pid)) ::kill(static_cast<pid_t>(pid), SIGTERM);
-}
+void ask_browser_to_quit(Pid pid) { send_signal(pid, SIGINT); }
 
-void force_to_end(Pid pid) {
-  if (is_one_process(pid)) ::kill(static_cast<pid_t>(pid), SIGKILL);
-}
+void ask_to_end(Pid pid) { send_signal(pid, SIGTERM); }
+
+void force_to_end(Pid pid) { send_signal(pid, SIGKILL); }
 
 bool has_ended(Pid child) {
   siginfo_t info{};
