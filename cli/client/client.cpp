@@ -64,6 +64,8 @@ Status Client::ensure_connection() {
   if (connection_ && !connection_->has_ended()) return kOk;
   connection_.reset();
   auto connection = dial(route_);
+  // A daemon that goes away in the middle of a command was most likely stopped on purpose.
+  never_start_a_daemon();
   if (!connection) return connection.error();
   connection_ = std::make_unique<Connection>(std::move(*connection));
   return kOk;
@@ -99,7 +101,6 @@ Result<Frame> Client::await_reply(const std::string& id, Instant deadline) {
 // The first connection is busy until its request is answered.
 void Client::send_cancel(const std::string& id) const {
   Client second(route_);
-  second.never_start_a_daemon();
   if (!second.ensure_connection()) return;
   const std::string own_id = cat("cancel-", id);
   second.connection_->send(request_text(own_id, "cancel", Json::object({{"rpc_id", id}})));

@@ -132,7 +132,7 @@ Report show_audit(const Json& result) {
                     {"PEER", "{peer}"},
                     {"BROWSER", "{browser}[ ({label})]"},
                     {"SESSION", "{session}"},
-                    {"METHOD", "{method}"},
+                    {"METHOD", "{method}[ {subject}]"},
                     {"OUTCOME", "{outcome}"},
                     {"TOOK", "[{duration_ms}ms]"},
                     {"ORIGIN", "{origin}"}},

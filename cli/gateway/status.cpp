@@ -31,7 +31,6 @@ Outcome watch(Invocation& call) {
   for (; !is_interrupted(); pause_for(kWatchPeriod)) {
     const Outcome status = ask(call.client, "system.status", 0ms);
     if (!status && status.error().code == Code::cancelled) break;
-    call.client.never_start_a_daemon();
     if (!as_json) clear_screen();
     const int exit_status = present(call.verb, status, as_json ? Format::json_line : Format::human);
     if (status && exit_status != 0) return already_reported(exit_status);

@@ -29,7 +29,6 @@ Result<Json> Enrolment::prepare(const std::string& label, const Json& args) {
   if (client_.route().is_remote()) return prepare_remote(std::move(config), args);
   const auto key = client_.call("browser.enrol", Json::object({{"label", label}}));
   if (!key) return key.error();
-  client_.never_start_a_daemon();
   instance_id_ = (*key)["instance_id"].text();
   for (const auto* name : {"address", "instance_id", "browser_key"}) config.set(name, (*key)[name]);
   return config;
@@ -80,6 +79,7 @@ Result<bool> Enrolment::has_registered() {
     return !report.empty();
   }
   const auto listed = client_.call("browser.list");
+  if (!listed && listed.error().code == Code::timeout) return false;  // a starting browser can stall the machine
   if (!listed) return listed.error();
   return std::ranges::any_of((*listed)["browsers"].items(),
                              [&](const Json& browser) { return browser["instance_id"].text() == instance_id_; });

@@ -4,9 +4,11 @@
 #include "cli/grammar/options.h"
 #include "cli/grammar/words.h"
 #include "cli/output/errors.h"
+#include "cli/platform/interrupts.h"
 #include "cli/platform/streams.h"
 #include "cli/run.h"
 #include "cli/tools/tools.h"
+#include "cli/waiting.h"
 #include "ipc/text.h"
 
 namespace bsk::cli {
@@ -53,7 +55,7 @@ int run_line(Invocation& batch, std::string_view line, int number) {
 Outcome run_batch(Invocation& call) {
   LineReader input(file_of(Stream::in));
   for (int number = 1;; ++number) {
-    auto next = input.next();
+    auto next = is_interrupted() ? interruption() : input.next();
     if (!next) return already_reported(present_error(next.error(), line_format(call.args)));
     const std::optional<std::string>& line = *next;
     if (const int status = run_line(call, line ? *line : input.take_rest(), number)) return already_reported(status);

@@ -1,4 +1,5 @@
 #include "cli/client/client.h"
+#include "cli/platform/interrupts.h"
 #include "cli/tools/tools.h"
 #include "cli/verbs/catalog.h"
 #include "ipc/commands/table.h"
@@ -35,6 +36,13 @@ Outcome call_tool(Invocation& call, std::string_view method, const Json& args) {
     if (args.has(name)) params.set(name, args[name]);
   }
   return call.client.call(method, params, limit_of(command, params));
+}
+
+bool release_staged(Invocation& call, std::string_view method, const Json& args) {
+  const bool was_interrupted = take_interrupt();
+  const Outcome released = call_tool(call, method, args);
+  if (was_interrupted || (!released && released.error().code == Code::cancelled)) restore_interrupt();
+  return static_cast<bool>(released);
 }
 
 Outcome run_tool(Invocation& call) { return call_tool(call, row_of(call.verb)->method, call.args); }

@@ -61,8 +61,7 @@ Outcome save_staged(Invocation& call, const Staged& staged, const Destination& d
   if (!made) return made;
   if (!made->has(staged.id) || !(*made)["byte_size"].integer()) return damaged();
   const Status saved = read_chunks(call, staged, *made, *draft);
-  // If this fails, the file still goes when its session ends.
-  static_cast<void>(call_tool(call, staged.release, *made));
+  release_staged(call, staged.release, *made);
   if (!saved) return saved.error();
   made->take(staged.id);
   return std::move(made->set("path", destination.path));

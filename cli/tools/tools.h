@@ -10,6 +10,8 @@ namespace bsk::cli {
 Json session_params(const Json& args);
 // Calls a row of ipc/commands in the invocation's session. Of `args`, those that the row names are sent.
 Outcome call_tool(Invocation& call, std::string_view method, const Json& args);
+// Frees a staged file, even after Ctrl-C. If that fails, the file still goes when its session ends.
+bool release_staged(Invocation& call, std::string_view method, const Json& args);
 
 // For a command that is exactly its row.
 Outcome run_tool(Invocation& call);

@@ -74,9 +74,8 @@ Outcome run_upload(Invocation& call) {
   if (!sources) return sources.error();
   Json files;
   auto outcome = stage_and_upload(call, *sources, files);
-  // Whatever is not released goes when its session ends.
   for (const Json& file : files.items())
-    if (!call_tool(call, "transfer.release", file)) break;
+    if (!release_staged(call, "transfer.release", file)) break;
   return outcome;
 }
 
