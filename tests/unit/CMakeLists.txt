@@ -1,0 +1,25 @@
+# Each folder here tests the library of the same name. `unit-tests` builds them all.
+find_package(GTest QUIET)
+if(NOT TARGET GTest::gtest)
+  return()
+endif()
+
+add_custom_target(unit-tests)
+foreach(part ipc supervisor workers cli)
+  bsk_sources(sources)
+  list(FILTER sources INCLUDE REGEX "^${part}/")
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${part}-tests EXCLUDE_FROM_ALL main.cpp ${sources})
+  set_target_properties(${part}-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(${part}-tests PRIVATE ${part} GTest::gtest)
+  # Optimising tests takes far longer than running them.
+  target_compile_options(${part}-tests PRIVATE -O0 -U_FORTIFY_SOURCE)
+  add_dependencies(unit-tests ${part}-tests)
+  add_test(NAME ${part} COMMAND ${part}-tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests/data)
+endforeach()
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_libraries(ipc-tests PRIVATE wslay)
+endif()

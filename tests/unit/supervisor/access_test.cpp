@@ -1,0 +1,158 @@
+#include <gtest/gtest.h>
+
+#include "supervisor/access/enrolment.h"
+#include "supervisor/access/gate.h"
+#include "tests/unit/support.h"
+
+namespace bsk {
+namespace {
+using namespace testing_support;
+
+IpAddress ip(std::string_view text) { return *IpAddress::parse(text); }
+
+TEST(Networks, MatchEachFamilyAndAlwaysLoopback) {
+  const std::vector networks{*Cidr::parse("192.0.2.77/25"), *Cidr::parse("2001:db8::/32"),
+                             *Cidr::parse("198.51.100.9")};
+  for (const char* inside :
+       {"192.0.2.0", "192.0.2.127", "::ffff:192.0.2.5", "2001:db8:1::1", "198.51.100.9", "127.8.0.1", "::1"})
+    EXPECT_TRUE(is_allowed(networks, ip(inside))) << inside;
+  for (const char* outside : {"192.0.2.128", "::ffff:192.0.3.5", "::192.0.2.5", "2001:db9::1", "198.51.100.8"})
+    EXPECT_FALSE(is_allowed(networks, ip(outside))) << outside;
+  EXPECT_FALSE(is_allowed({*Cidr::parse("::/0")}, ip("192.0.2.1")));
+  EXPECT_FALSE(is_allowed({*Cidr::parse("0.0.0.0/0")}, ip("2001:db8::1")));
+  EXPECT_TRUE(is_allowed({}, ip("192.0.2.1")));
+}
+
+TEST(Networks, AMistypedOneIsRefused) {
+  for (const char* text :
+       {"192.0.2.0/33", "192.0.2/24", "192.0.2.0/", "192.0.2.0/-0", "192.0.2.0/8/8", "::/129", "lan", ""})
+    EXPECT_FALSE(Cidr::parse(text)) << text;
+}
+
+TEST(Networks, AGatewayPrefersTailscaleThenTheListThenAnyThenLoopback) {
+  const std::vector networks{*Cidr::parse("192.0.2.0/24")};
+  std::vector<Interface> interfaces{{"lo", ip("127.0.0.1")}, {"eth0", ip("fe80::1")}};
+  EXPECT_EQ(choose_gateway_address(interfaces, networks).text(), "127.0.0.1");
+  for (const Interface& better : {Interface{"eth0", ip("2001:db8::1")},
+                                  {"eth0", ip("198.51.100.1")},
+                                  {"eth1", ip("192.0.2.1")},
+                                  {"tailscale0", ip("203.0.113.1")}}) {
+    interfaces.push_back(better);
+    EXPECT_EQ(choose_gateway_address(interfaces, networks), better.address);
+  }
+}
+
+TEST(Gate, BoundsStrangersFromOneAddressEvenLoopback) {
+  Gate gate;
+  for (std::size_t count = 0; count < Gate::kStrangersPerAddress; ++count)
+    ASSERT_FALSE(gate.enter({}, ip("127.0.0.1"), {}));
+  EXPECT_EQ(gate.enter({}, ip("127.0.0.1"), {}), "too_many_from_address");
+  EXPECT_FALSE(gate.enter({}, ip("127.0.0.2"), {}));
+  gate.leave(ip("127.0.0.1"));
+  EXPECT_FALSE(gate.enter({}, ip("127.0.0.1"), {}));
+}
+
+TEST(Gate, MakesAGuesserWaitEverLongerButNeverLoopback) {
+  Gate gate;
+  const Instant now = Instant{} + 24h;
+  const IpAddress guesser = ip("192.0.2.1");
+  for (const Millis wait : {0s, 0s, 0s, 0s, 0s, 1s, 2s, 4s, 8s, 16s, 32s, 60s, 60s}) {
+    gate.note_bad_token(guesser, now);
+    gate.note_bad_token(ip("::1"), now);
+    EXPECT_EQ(gate.is_penalised(guesser, now + std::max(0ms, wait - 1ms)), wait > 0s);
+    EXPECT_FALSE(gate.is_penalised(guesser, now + wait));
+  }
+  EXPECT_EQ(gate.enter({}, guesser, now), "backing_off");
+  EXPECT_FALSE(gate.enter({}, ip("::1"), now));
+  gate.note_bad_token(guesser, now + 11min);
+  EXPECT_FALSE(gate.is_penalised(guesser, now + 11min));
+}
+
+class Keys : public testing::Test {
+ public:
+  Json stored;
+  bool disk_is_full = false;
+  std::int64_t now_ms = 1000;
+  Keyring keyring = fresh();
+
+  Keyring fresh() {
+    const Store store = [this](Json state) -> Status {
+      if (disk_is_full) return Error{Code::local, "full"};
+      stored = std::move(state);
+      return kOk;
+    };
+    return {store, [this] { return now_ms; }};
+  }
+
+  std::string create(const std::string& name, Role role, std::optional<Millis> lifetime = {}) {
+    return (*keyring.create(name, role, lifetime))["token"].text();
+  }
+
+  std::string claim(const std::string& id, const std::optional<Credential>& shown, const std::string& offered = "") {
+    BrowserHello hello{.instance_id = id};
+    if (!offered.empty()) hello.offered_key = key_of_token(offered);
+    const auto claimed = claim_instance(keyring, nullptr, {"hs", hello, shown});
+    if (!claimed) return claimed.error().reason();
+    return *claimed ? "enrolled" : "admitted";
+  }
+};
+
+TEST_F(Keys, ATokenOpensItsOwnRoleOutlivesARestartAndIsNotStored) {
+  const std::string token = create("ann", Role::agent);
+  EXPECT_EQ(to_text(stored).find(token), std::string::npos);
+  Keyring restarted = fresh();
+  ASSERT_TRUE(restarted.restore(stored));
+  EXPECT_EQ(restarted.find_token(Role::agent, token)->name, "ann");
+  EXPECT_FALSE(restarted.find_token(Role::extension, token));
+  EXPECT_FALSE(restarted.find_token(Role::agent, ""));
+}
+
+TEST_F(Keys, AnExpiredTokenOpensNothingYetKeepsTheGatewayShut) {
+  const std::string token = create("desk", Role::extension, 5s);
+  now_ms += 4999;
+  EXPECT_TRUE(keyring.find_token(Role::extension, token));
+  now_ms += 1;
+  EXPECT_FALSE(keyring.find_token(Role::extension, token));
+  EXPECT_TRUE(keyring.has_any(Role::extension));
+}
+
+TEST_F(Keys, NamesAreUniqueAndPlain) {
+  create("ann", Role::agent);
+  for (const char* name : {"ann", "", "a b", "a\x1b", "shared", "local"})
+    EXPECT_EQ(refusal_of(keyring.create(name, Role::agent, {})), "invalid_params") << name;
+}
+
+TEST_F(Keys, AFullDiskMakesNoTokenButStopsNoRevoking) {
+  const std::string token = create("ann", Role::agent);
+  disk_is_full = true;
+  EXPECT_FALSE(keyring.create("bob", Role::agent, {}));
+  EXPECT_FALSE(keyring.revoke("ann"));
+  EXPECT_FALSE(keyring.find_token(Role::agent, token));
+  EXPECT_TRUE(keyring.named().empty());
+}
+
+TEST_F(Keys, AnEnrolledIdIsItsBrowsersAloneUntilTheTokenGoes) {
+  const auto token = keyring.find_token(Role::extension, create("desks", Role::extension));
+  EXPECT_EQ(claim("desk", token, "own key"), "enrolled");
+  EXPECT_EQ(claim("desk", token, "own key"), "enrolled");
+  EXPECT_EQ(claim("desk", token, "another key"), "instance_taken");
+  EXPECT_EQ(claim("desk", token), "instance_taken");
+  EXPECT_EQ(claim("stock", token), "admitted");
+
+  const std::string key_id = id_of_key(key_of_token("own key"));
+  const auto own = keyring.find_key(Role::extension, key_id);
+  EXPECT_EQ(claim("desk", own), "enrolled");
+  EXPECT_EQ(claim("stock", own), "instance_taken");
+  EXPECT_FALSE(keyring.find_token(Role::extension, "own key"));
+  EXPECT_FALSE(keyring.find_key(Role::agent, key_id));
+  ASSERT_TRUE(keyring.revoke("desks"));
+  EXPECT_FALSE(keyring.find_key(Role::extension, key_id));
+}
+
+TEST_F(Keys, ChangingASharedTokenWithdrawsOnlyThatOne) {
+  keyring.share("agents", "browsers");
+  EXPECT_EQ(keyring.share("agents", "new browsers"), std::vector{id_of_key(key_of_token("browsers"))});
+}
+
+}  // namespace
+}  // namespace bsk

@@ -1,0 +1,38 @@
+#include <gtest/gtest.h>
+
+#include "supervisor/fleet/call_stats.h"
+#include "supervisor/fleet/restart_pace.h"
+#include "supervisor/fleet/seals.h"
+
+namespace bsk {
+namespace {
+
+TEST(RestartPace, SlowsForAWorkerThatKeepsDyingAndRecoversWithIt) {
+  RestartPace pace;
+  for (const Millis delay : {0ms, 0ms, 250ms, 500ms, 1000ms, 2000ms, 4000ms, 8000ms, 8000ms})
+    EXPECT_EQ(pace.after_death(1s), delay);
+  EXPECT_EQ(pace.after_death(RestartPace::kProvedHealthy), 0ms);
+}
+
+TEST(CallStats, EstimatesPercentilesWithinFivePercent) {
+  CallStats stats;
+  EXPECT_FALSE(stats.percentile_ms(50));
+  for (std::int64_t ms = 1; ms <= 1000; ++ms) stats.add(ms * 1000, ms % 10 == 0);
+  stats.add(INT64_MAX, false);
+  stats.add(-1, false);
+  EXPECT_NEAR(*stats.percentile_ms(50), 500, 25);
+  EXPECT_NEAR(*stats.percentile_ms(99), 990, 49);
+  EXPECT_EQ(stats.errors(), 100);
+}
+
+TEST(Seals, HoldForOneCallerAtOneBrowser) {
+  const Seals seals;
+  Caller caller = seals.sealed({.token = "shared", .agent = "ann"}, "desk");
+  EXPECT_TRUE(seals.is_genuine(caller, "desk"));
+  EXPECT_FALSE(seals.is_genuine(caller, "laptop"));
+  caller.agent = "bob";
+  EXPECT_FALSE(seals.is_genuine(caller, "desk"));
+}
+
+}  // namespace
+}  // namespace bsk
