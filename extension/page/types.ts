@@ -109,7 +109,8 @@ export interface FramePoint extends Point {
   viewHeight: number;
 }
 
-export type Landing = "hit" | "missed" | "unseen";
+/** `downloading` is a hit that asked for a download. */
+export type Landing = "hit" | "downloading" | "missed" | "unseen";
 
 export interface FillPlan {
   /** `set`: the value is in place. `keys`: an editor, where only keys can select. */

@@ -36,6 +36,7 @@ export class Loading {
   constructor(connection: Connection, frames: Frames) {
     const isMain = (frameId: string) => frameId === frames.mainId;
     connection.on("Page.frameRequestedNavigation", ({ frameId, url, disposition }) => {
+      if (disposition === "newTab" || disposition === "newWindow") this.windowsOpened++;
       if (!isMain(frameId) || disposition !== "currentTab" || this.pending?.loaderId) return;
       const request = this.#begin({ url });
       setTimeout(() => {

@@ -81,7 +81,9 @@ export class DebuggedTab {
   }
 
   async #attach(session: Session): Promise<void> {
-    const { discarded, frozen } = await chrome.tabs.get(this.id);
+    const { discarded, frozen } = await chrome.tabs
+      .get(this.id)
+      .catch(() => Promise.reject(new TabFault(this.id, "tab_closed")));
     if (discarded) throw new TabFault(this.id, "tab_discarded");
     this.seemsFrozen = frozen;
     await attachDebugger(this.id);

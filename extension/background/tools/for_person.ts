@@ -2,6 +2,7 @@
 import type { Rect, Target } from "../../page/types.ts";
 import type { Session } from "../sessions/session.ts";
 import { type Page, Refused, withTab } from "./core/page.ts";
+import { about } from "./core/refusals.ts";
 import { boundsInViewport, inFrameOf } from "./core/targets.ts";
 import { endWithin, footerOf, headerOf } from "./read/layout.ts";
 import { readPage, readText } from "./read/reading.ts";
@@ -44,8 +45,8 @@ export function findForPerson(
         inFrameOf(page, target, (world) => boundsInViewport(page, world, { ...target, first: true }, scroll)),
       )
       .catch((thrown) => {
-        if (thrown instanceof Refused) return undefined;
-        throw thrown;
+        if (thrown instanceof Refused && thrown.reason !== "invalid_selector") return undefined;
+        return about(target, () => Promise.reject(thrown));
       }),
   );
 }

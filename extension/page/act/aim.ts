@@ -1,6 +1,15 @@
 // Finds a point at which the pointer would reach an element.
-import { boundsOf, boxesOf, intersect, pointOutside, surfacesOf, toFramePoint, viewRect } from "../dom/geometry.ts";
-import { closest, contains, elementAt, labelsOf, parentOf } from "../dom/tree.ts";
+import {
+  boundsOf,
+  boxesOf,
+  intersect,
+  pointOutside,
+  standInsOf,
+  surfacesOf,
+  toFramePoint,
+  viewRect,
+} from "../dom/geometry.ts";
+import { closest, contains, elementAt, parentOf } from "../dom/tree.ts";
 import { CONTROL_ROLES, roleOf } from "../read/roles.ts";
 import { isDisabled } from "../read/states.ts";
 import { describe, resolve } from "../refs.ts";
@@ -22,6 +31,7 @@ const SPOTS = [
 ] as const;
 const ALIGNMENTS = ["center", "end", "start"] as const;
 const MAX_BOXES = 8;
+const ANIMATION_LIMIT_MS = 4000;
 const STILL_FRAMES = 3;
 const SCROLL_LIMIT_MS = 1000;
 // A frame that is off the screen gets no animation frames.
@@ -40,7 +50,7 @@ const isControl = (element: Element) => CONTROL_ROLES.has(roleOf(element));
 /** Whether a click on `hit` is a click on `element`. A link inside a label keeps its clicks. */
 export function reaches(element: Element, hit: Element | null): boolean {
   if (contains(element, hit)) return true;
-  const labels: Element[] = labelsOf(element);
+  const labels = standInsOf(element);
   const receiver = labels.length ? closest(hit, (each) => labels.includes(each) || isControl(each)) : null;
   if (receiver && labels.includes(receiver)) return true;
   // The icon or text of a control often lets the pointer through to the control.
@@ -117,16 +127,14 @@ export function sight(element: Element, { offset, stay }: Partial<AimOptions> = 
   return sighting;
 }
 
-/** Whether an animation that will end is moving the element or an ancestor. */
+/** Whether an animation that will soon end is moving the element or an ancestor. */
 function isAnimated(element: Element): boolean {
   for (let each: Element | null = element; each; each = parentOf(each)) {
     for (const { playState, effect } of each.getAnimations()) {
-      if (
-        playState !== "running" ||
-        !(effect instanceof KeyframeEffect) ||
-        effect.getComputedTiming().endTime === Infinity
-      )
-        continue;
+      if (playState !== "running" || !(effect instanceof KeyframeEffect)) continue;
+      // One that scrolling drives has no numbers here.
+      const { endTime, localTime } = effect.getComputedTiming();
+      if (!(Number(endTime) - Number(localTime) < ANIMATION_LIMIT_MS)) continue;
       if (effect.getKeyframes().some((keyframe) => Object.keys(keyframe).some((key) => MOVING_PROPERTY.test(key))))
         return true;
     }

@@ -31,7 +31,7 @@ type Native = HTMLInputElement | HTMLTextAreaElement;
 const isNative = (element: Element): element is Native =>
   element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 
-let filling: { target: Target; field: HTMLElement; before: string; wanted: string } | undefined;
+let filling: { field: HTMLElement; before: string; wanted: string } | undefined;
 
 /** The control that a label or a wrapper stands for, if the element is not one itself. */
 export function controlBehind(element: Element, selector: string): Element {
@@ -142,7 +142,7 @@ export async function beginFill(target: Target, value: string, clear: boolean): 
   const wanted = clear || isSet ? value : before + value;
   if (plain) requireHoldable(field, wanted);
   takeFocus(field);
-  filling = { target, field, before, wanted };
+  filling = { field, before, wanted };
   const plan = { secret: isSecret(field), plain, pastes: isCodeEditor(field), wasEmpty: before === "" };
   if (isSet) {
     field.value = value;
@@ -172,14 +172,21 @@ export function paste(text: string): boolean {
 /** The field being filled. A page may draw it anew on each input. */
 function currentField(): HTMLElement | undefined {
   if (!filling || filling.field.isConnected) return filling?.field;
-  const successor = focusedElement();
-  if (successor?.localName === filling.field.localName) return successor as HTMLElement;
-  return filling.target.selector === undefined ? filling.field : fieldOf(resolve(filling.target));
+  const { field } = filling;
+  const identity = (each: Element) =>
+    ["id", "name", "type", "aria-label", "placeholder"].map((name) => each.getAttribute(name)).join();
+  const twins = queryDeep(document, field.localName).filter((each) => identity(each) === identity(field));
+  return twins.length === 1 ? (twins[0] as HTMLElement) : field;
 }
 
 function holdsWanted(field: HTMLElement, wanted: string): boolean {
   const shown = textOf(field);
-  if (isNative(field)) return isSecret(field) ? shown === wanted : showsValue(shown, wanted);
+  if (isNative(field)) {
+    // A suggestion is offered as a selected ending, which is not yet part of the value.
+    const typed =
+      field.selectionStart && field.selectionEnd === shown.length ? shown.slice(0, field.selectionStart) : shown;
+    return isSecret(field) ? shown === wanted : showsValue(shown, wanted) || showsValue(typed, wanted);
+  }
   const bare = (text: string) => text.replace(/\s/g, "");
   // A code editor draws only the lines near the caret.
   const isPartial = isCodeEditor(field);

@@ -18,7 +18,7 @@ const GUARD_LIMIT_MS = 3000;
 let standDown = () => {};
 let verdict: () => Landing = () => "unseen";
 
-function listen(types: string[], listener: (event: Event) => void): void {
+function listen(types: string[], listener: (event: Event) => void): AbortSignal {
   standDown();
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(), GUARD_LIMIT_MS);
@@ -28,6 +28,7 @@ function listen(types: string[], listener: (event: Event) => void): void {
   };
   for (const type of types)
     addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal: controller.signal });
+  return controller.signal;
 }
 
 function stop(event: Event): void {
@@ -52,7 +53,7 @@ export function guardPointer(element: Element, point: Point, accepts: (hit: Elem
   let landing: Landing = "unseen";
   let released = false;
   let pressedOnElement = false;
-  listen(POINTER_EVENTS, (event) => {
+  const signal = listen(POINTER_EVENTS, (event) => {
     const { clientX, clientY } = event as MouseEvent;
     if (landing === "unseen") {
       const hit = elementAt(clientX, clientY);
@@ -64,9 +65,18 @@ export function guardPointer(element: Element, point: Point, accepts: (hit: Elem
     }
     if (landing === "missed") stop(event);
   });
-  // A page's own listener can hide events from this one, but not the hover state.
-  verdict = () =>
-    landing === "unseen" && accepts(element) && (element.matches(":hover") || !element.isConnected) ? "hit" : landing;
+  let downloads = false;
+  const onNavigate = ({ downloadRequest }: NavigateEvent) => {
+    downloads ||= downloadRequest !== null;
+  };
+  navigation.addEventListener("navigate", onNavigate, { signal });
+  // What is embedded keeps its events. A page's own listener can hide them too, but not the hover state.
+  const isEmbedded = elementAt(point.x, point.y)?.matches("iframe, frame, embed, object");
+  verdict = () => {
+    if (landing === "unseen" && accepts(element) && (isEmbedded || element.matches(":hover") || !element.isConnected))
+      landing = "hit";
+    return landing === "hit" && downloads ? "downloading" : landing;
+  };
 }
 
 /** Keeps text from going to another field, should the focus move. */

@@ -1,5 +1,5 @@
 import type { FramePoint, Point, Rect } from "../types.ts";
-import { eachChild, isElement, labelsOf, parentOf } from "./tree.ts";
+import { closest, eachChild, isElement, labelsOf, parentOf } from "./tree.ts";
 
 const hasArea = (rect: DOMRect) => rect.width > 0 && rect.height > 0;
 
@@ -74,9 +74,21 @@ export function isVisible(element: Element): boolean {
   return style.visibility === "visible" && (boxless || element.checkVisibility()) && boxesOf(element).length > 0;
 }
 
+const SPECK_PX = 4;
+const MAX_WRAPPER_PX = 100;
+
+/** What takes clicks for a control: its labels, or the box around a custom select's speck of an input. */
+export function standInsOf(element: Element): Element[] {
+  const labels: Element[] = labelsOf(element);
+  if (element.localName !== "input" || element.getAttribute("role") !== "combobox") return labels;
+  const isSpeck = (each: Element) => each.getBoundingClientRect().width <= SPECK_PX;
+  const wrapper = isSpeck(element) && element.checkVisibility() ? closest(element, (each) => !isSpeck(each)) : null;
+  return wrapper && wrapper.clientHeight <= MAX_WRAPPER_PX ? [wrapper] : labels;
+}
+
 /** What a person sees of a control: itself, and the labels that stand in for it. A speck does not count beside a label. */
 export function surfacesOf(element: Element): Element[] {
-  const labels = labelsOf(element).filter(isVisible);
+  const labels = standInsOf(element).filter(isVisible);
   if (!isVisible(element)) return labels;
   const { width, height } = element.getBoundingClientRect();
   return width <= 1 && height <= 1 ? [...labels, element] : [element, ...labels];

@@ -1,5 +1,6 @@
 // The flat tree: the DOM as it is drawn, with shadow roots entered and slots filled.
 import { isMarking } from "../../overlay/host.ts";
+import { isShadowedForm, relativeOf } from "./forms.ts";
 
 const SHADOW_HOSTS = new Set(
   "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
@@ -39,16 +40,26 @@ export function eachChild(element: Element, visit: (child: Node) => void): void 
     const summary = element.querySelector(":scope > summary");
     if (summary) visit(summary);
   } else {
-    for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) visit(child);
+    eachSibling((shadowOf(element) ?? element).firstChild, visit);
+  }
+}
+
+export function eachSibling(first: Node | null, visit: (node: Node) => void): void {
+  for (let node = first; node; ) {
+    const isShadowed = isShadowedForm(node);
+    if (!isShadowed) visit(node);
+    else if (getComputedStyle(node as Element).display !== "none") eachSibling(relativeOf(node, "firstChild"), visit);
+    node = isShadowed ? relativeOf(node, "nextSibling") : node.nextSibling;
   }
 }
 
 export function parentOf(node: Element): Element | null {
-  const parent = node.parentNode;
+  let parent = relativeOf(node, "parentNode");
+  while (parent && isShadowedForm(parent)) parent = relativeOf(parent, "parentNode");
   if (parent instanceof ShadowRoot) return parent.host;
   if (!parent || !isElement(parent)) return null;
-  if (node.assignedSlot) return node.assignedSlot;
   // assignedSlot keeps a closed root secret.
+  if (parent.shadowRoot && node.assignedSlot instanceof HTMLSlotElement) return node.assignedSlot;
   const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
   return [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
@@ -66,7 +77,7 @@ export function queryDeep(root: Document | ShadowRoot | Element, selector: strin
   for (const match of root.querySelectorAll(selector)) found.push(match);
   const hosts = root instanceof Element ? [root, ...root.querySelectorAll("*")] : root.querySelectorAll("*");
   for (const element of hosts) {
-    const shadow = shadowOf(element);
+    const shadow = !isShadowedForm(element) && shadowOf(element);
     if (shadow && !isMarking(element)) queryDeep(shadow, selector, found);
   }
   return found;
@@ -82,6 +93,7 @@ export function focusedElement(): Element | null {
 export function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
   if (hit && isMarking(hit)) hit = document.elementsFromPoint(x, y).find((each) => !isMarking(each)) ?? null;
+  if (hit && isShadowedForm(hit)) return parentOf(hit);
   for (let root = hit && shadowOf(hit); root; root = hit && shadowOf(hit)) {
     // Over slotted text, elementFromPoint answers with the host, and only the list has the slot's parent.
     const inner = root.elementsFromPoint(x, y).find((each) => each.getRootNode() === root);

@@ -1,6 +1,6 @@
 // Decides, element by element, whether a person could see it or get to it.
 import { centreOf, intersect, viewRect } from "../dom/geometry.ts";
-import { closest, contains, elementAt } from "../dom/tree.ts";
+import { closest, contains, elementAt, parentOf } from "../dom/tree.ts";
 import type { Rect } from "../types.ts";
 import { type Blocker, isAbove, isLifted } from "./layers.ts";
 
@@ -101,7 +101,7 @@ export function scrollDirections(element: Element, style: CSSStyleDeclaration): 
 /** Whether a box lies where no scrolling reaches, as skip links and traps for robots do. */
 export function isOffPage(box: DOMRect, element: Element): boolean {
   if ((box.right > 0 || box.right + scrollX > 0) && (box.bottom > 0 || box.bottom + scrollY > 0)) return false;
-  for (let outer = element.parentElement; outer; outer = outer.parentElement) {
+  for (let outer = parentOf(element); outer; outer = parentOf(outer)) {
     if (outer !== document.scrollingElement && (outer.scrollTop || outer.scrollLeft)) return false;
   }
   return (

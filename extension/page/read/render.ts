@@ -1,6 +1,7 @@
 // Turns the walk's items into lines.
 import { shownPartOf, surfacesOf } from "../dom/geometry.ts";
 import { drawnText, quote, shorten, squash } from "../dom/strings.ts";
+import { parentOf } from "../dom/tree.ts";
 import { refFor } from "../refs.ts";
 import type { ElementInfo, FrameSlot, SnapshotOptions } from "../types.ts";
 import { CELL_ROLES, CONTROL_ROLES } from "./roles.ts";
@@ -104,7 +105,7 @@ export class Renderer {
   private contextOf(item: Item): string {
     if (item.hasRef && !item.name && !item.children.length) return markupHint(item);
     if ((this.namesakes.get(keyOf(item)) ?? 0) < 2 || !wantsContext(item)) return "";
-    const record = item.element.parentElement?.closest<HTMLElement>(RECORD);
+    const record = parentOf(item.element)?.closest(RECORD);
     if (!record) return this.options.interactive ? this.headingContext(item) : "";
     const text =
       this.recordTexts.get(record) ??
@@ -142,7 +143,7 @@ export class Renderer {
     for (const note of this.notes(item)) text += ` [${note.toWellFormed()}]`;
 
     const held = role === "link" ? undefined : heldValue(element, role);
-    const value = held && (redactValues || isSecret(element)) ? HIDDEN_VALUE : held;
+    const value = (isSecret(element) || redactValues) && held ? HIDDEN_VALUE : held;
     if (role === "textbox" || role === "searchbox") text += value ? " [filled]" : " [empty]";
     const placeholder = squash(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
     if (placeholder && placeholder !== name && !value) text += ` placeholder=${quote(placeholder)}`;

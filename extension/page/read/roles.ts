@@ -43,7 +43,8 @@ const INPUT_ROLES =
 export function isEditingHost(element: Element): element is HTMLElement {
   if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
   return (
-    element === document.body || (element.hasAttribute("contenteditable") && !element.parentElement?.isContentEditable)
+    element === document.body ||
+    (element.hasAttribute("contenteditable") && !(parentOf(element) as HTMLElement | null)?.isContentEditable)
   );
 }
 

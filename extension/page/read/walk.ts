@@ -3,7 +3,7 @@ import { isMarking } from "../../overlay/host.ts";
 import { editorInput } from "../dom/editors.ts";
 import { boundsOf, boxesOf, intersect, surfacesOf, textRange, viewRect } from "../dom/geometry.ts";
 import { squash } from "../dom/strings.ts";
-import { contains, eachChild, isElement, isFrame, isText, shadowOf } from "../dom/tree.ts";
+import { contains, eachChild, eachSibling, isElement, isFrame, isText, shadowOf } from "../dom/tree.ts";
 import type { Blocker } from "./layers.ts";
 import { isListening } from "./listeners.ts";
 import { contentOf, labelOf, tooltipOf } from "./names.ts";
@@ -113,10 +113,10 @@ export class Walk {
       this.element(element, tag, context);
       return;
     }
-    for (let child: Node | null = first; child; child = child.nextSibling) {
+    eachSibling(first, (child) => {
       if (isText(child)) this.text(child, context);
       else if (isElement(child)) this.phraseOrElement(child, context, kind);
-    }
+    });
   }
 
   private text(node: Text, { presence, mute }: Context): void {
@@ -179,7 +179,7 @@ export class Walk {
     let box: DOMRect | undefined = element.getBoundingClientRect();
     let surface = element;
     if (!box.width || !box.height || !presence.visible || isOffPage(box, element)) {
-      surface = surfacesOf(element).at(-1) ?? element;
+      surface = surfacesOf(element).find((each) => each !== element) ?? element;
       box = presence.visible || surface !== element ? boxesOf(surface)[0] : undefined;
     }
     if (!box || isOffPage(box, surface)) return false;

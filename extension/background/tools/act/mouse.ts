@@ -39,8 +39,10 @@ export function mouseEvent(
 
 /** Awaiting each event would cost a frame. The browser keeps their order. */
 export function sendMouse(page: Page, events: MouseEvent[]): Promise<unknown> {
-  return asAgentInput(page.tab.id, () =>
-    Promise.all(events.map((event) => page.send("Input.dispatchMouseEvent", event))),
+  return asAgentInput(
+    page.tab.id,
+    () => Promise.all(events.map((event) => page.send("Input.dispatchMouseEvent", event))),
+    { presses: events.some(({ type }) => type === "mousePressed") },
   );
 }
 
@@ -97,8 +99,9 @@ export async function clickGuarded(
   sending?.(point);
   await clickAt(page, point, gesture);
   const [own, ...outer] = await verdicts();
+  page.expectsDownload = own === "downloading";
   // No verdict means that the click made the page leave.
-  if (own === "hit" || (own === undefined && !outer.includes("missed"))) return point;
+  if (own === "hit" || own === "downloading" || (own === undefined && !outer.includes("missed"))) return point;
   throw new Refused("input_not_delivered", "moved or was covered each time the click was on its way");
 }
 

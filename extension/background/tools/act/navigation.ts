@@ -7,7 +7,7 @@ import type { Phase } from "../../cdp/loading.ts";
 import { debuggedTab, detachTab } from "../../cdp/tab.ts";
 import { refuseRestricted } from "../../sessions/scope.ts";
 import { attempt, sleep } from "../../waiting.ts";
-import { act } from "../core/action.ts";
+import { act, DOWNLOAD_NOTICE_MS } from "../core/action.ts";
 import { onPage, type Page } from "../core/page.ts";
 
 /** How long after an action a navigation may begin and still be taken for its doing. */
@@ -62,19 +62,17 @@ async function travel(page: Page, url: string, phase: Phase = "load", start: () 
     page.tab.connection.post("Page.stopLoading");
     return expired(page, phase);
   }
+  if (dialogs.refusedToLeave) {
+    // Until the page has told the browser its answer, that answer would also stop the next navigation.
+    await page.send("Runtime.evaluate", { expression: "0" });
+    throw notLoaded(page, url, "net::ERR_ABORTED");
+  }
   if (hasCommitted()) return { ...(await arrive(page, phase)), final_url: loading.url };
   // The report of a download, or of a commit that replaced this one, comes a moment after the end of the navigation.
-  if (
-    !(await page.until(
-      () => loading.downloadCount > downloadCount || hasCommitted(),
-      dialogs.refusedToLeave ? 0 : DOWNLOAD_NOTICE_MS,
-    ))
-  )
+  if (!(await page.until(() => loading.downloadCount > downloadCount || hasCommitted(), DOWNLOAD_NOTICE_MS)))
     throw notLoaded(page, url, "net::ERR_ABORTED");
   return { ...(hasCommitted() ? await arrive(page, phase) : { reached: "commit" }), final_url: loading.url };
 }
-
-const DOWNLOAD_NOTICE_MS = 500;
 
 /** A tab that the debugger cannot enter can still be sent elsewhere by the browser. Says whether that was needed. */
 async function revive(call: Call, send: (tabId: number) => Promise<unknown>): Promise<boolean> {

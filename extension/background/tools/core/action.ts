@@ -9,6 +9,7 @@ import { onPage, type Page } from "./page.ts";
 
 /** How long an action waits to learn what became of a navigation or a window that it began. */
 const OUTCOME_LIMIT_MS = 1000;
+export const DOWNLOAD_NOTICE_MS = 400;
 const SETTLE = { quietMs: 60, limitMs: 600, loadMs: 3000 };
 const MAX_URL_CHARS = 2048;
 
@@ -35,8 +36,12 @@ function watchEffects(page: Page): () => Promise<Effect[]> {
   page.signal.addEventListener("abort", stopWatching);
   return async () => {
     const isLeaving = () => loading.begun > begun && loading.pending;
-    const isOpening = () => loading.windowsOpened - windowsOpened > opened.length;
-    await page.until(() => !isLeaving() && !isOpening(), OUTCOME_LIMIT_MS);
+    const isOpening = () => loading.windowsOpened > windowsOpened && !opened.length;
+    const isDownloading = () => page.expectsDownload && loading.downloadCount === downloadCount;
+    await page.until(() => !isLeaving() && !isOpening() && !isDownloading(), OUTCOME_LIMIT_MS);
+    // A navigation that came to nothing may turn out to be a download.
+    const fizzled = loading.begun > begun && !loading.pending && loading.committed === committed;
+    if (fizzled) await page.until(() => loading.downloadCount > downloadCount, DOWNLOAD_NOTICE_MS);
     await adoptionsSettled();
     const url = isLeaving() ? loading.pending?.url : loading.committed > committed ? loading.url : undefined;
     const downloads = loading.downloads.filter(({ sequence }) => sequence > downloadCount);
@@ -74,7 +79,8 @@ export async function act(call: Call, work: (page: Page) => Promise<object>): Pr
     const effectsSoFar = watchEffects(page);
     const result = await work(page);
     const changes = before && (await changesSince(page, before, atMs));
-    const effects = await effectsSoFar();
+    // A command that navigates has said so already.
+    const effects = (await effectsSoFar()).filter(({ kind }) => kind !== "navigation" || !("reached" in result));
     return { ...result, ...(effects.length > 0 && { effects }), diff: changes };
   });
 }

@@ -51,6 +51,8 @@ export class Page {
   readonly deadline: number;
   /** With a --timeout of its own, an action waits that long for its element. */
   waitsToDeadline = false;
+  /** A click asked for a download, which the browser reports a little later. */
+  expectsDownload = false;
   readonly #ending = new AbortController();
 
   constructor(

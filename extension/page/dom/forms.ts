@@ -1,0 +1,13 @@
+// A form's fields shadow its own properties: with <input name="parentNode">, that is what form.parentNode gives.
+// Such a form is stepped over, so that nothing else has to doubt an element.
+const RELIED_ON =
+  `firstChild nextSibling parentNode parentElement localName nodeType namespaceURI getAttribute getAttributeNames hasAttribute matches
+  closest querySelector getRootNode getAnimations getBoundingClientRect assignedSlot`.split(/\s+/);
+
+export function isShadowedForm(node: Node): boolean {
+  return node instanceof HTMLFormElement && RELIED_ON.some((name) => Object.hasOwn(node, name));
+}
+
+export function relativeOf(node: Node, relation: "firstChild" | "nextSibling" | "parentNode"): Node | null {
+  return Reflect.get(Node.prototype, relation, node);
+}
