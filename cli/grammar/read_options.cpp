@@ -23,14 +23,24 @@ CLI::Option* declare(CLI::App& app, const Param& option) {
 
 // CLI11 reads from the back, and after `--value=` it would take the next word as the value.
 std::vector<std::string> prepared(const std::vector<std::string>& words, const std::vector<Param>& options) {
+  const auto wants_value = [&](std::string_view word) {
+    return word.starts_with("--") && std::ranges::any_of(options, [&](const Param& option) {
+             return takes_value(option) && word == flag_of(option);
+           });
+  };
   std::vector<std::string> stack;
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
-    const auto is_emptied = [&](const Param& option) { return takes_value(option) && *word == flag_of(option) + '='; };
-    if (word->ends_with('=') && std::ranges::any_of(options, is_emptied))
-      stack.insert(stack.end(), {"", word->substr(0, word->size() - 1)});
-    else
-      stack.push_back(*word);
+  auto word = words.begin();
+  for (; word != words.end() && *word != "--"; ++word) {
+    const std::string stem = word->ends_with('=') ? word->substr(0, word->size() - 1) : "";
+    if (wants_value(stem)) {
+      stack.insert(stack.end(), {stem, ""});
+      continue;
+    }
+    stack.push_back(*word);
+    if (wants_value(*word) && word + 1 != words.end()) stack.push_back(*++word);
   }
+  stack.insert(stack.end(), word, words.end());
+  std::ranges::reverse(stack);
   return stack;
 }
 

@@ -31,6 +31,12 @@ Outcome keep_in_foreground(Invocation& call) {
   return kept ? Outcome(Json()) : kept.error();
 }
 
+// In a frame, a failure on this machine goes by the name of protocol_error.
+Error as_local(Error error) {
+  if (error.code == Code::protocol_error) error.code = Code::local;
+  return error;
+}
+
 Outcome start_keeper(Invocation& call) {
   auto pipe = make_pipe();
   if (!pipe) return pipe.error();
@@ -48,7 +54,7 @@ Outcome start_keeper(Invocation& call) {
     return line.error();
   }
   const auto frame = parse_frame(line->value_or(""));
-  if (frame) return frame->outcome;
+  if (frame) return frame->outcome ? frame->outcome : as_local(frame->outcome.error());
   return Error{Code::local, "the browser's keeper died",
                "clear up with `bsk browser stop --all`, and try --foreground"};
 }

@@ -56,6 +56,7 @@ Result<Json> settings_of(const std::string& name) {
   const auto* device = std::ranges::find(kDevices, lower_case(name), &Device::name);
   if (device == kDevices.end()) {
     std::vector<std::string> names;
+    names.reserve(kDevices.size());
     for (const Device& known : kDevices) names.emplace_back(known.name);
     return Error{Code::invalid_params, cat("there is no device ", quoted(name)), cat("there are: ", join(names, ", "))};
   }

@@ -113,7 +113,7 @@ test("a browser that is missing or dies is named, and leaves no key", async () =
   const rig = freshRig();
   await rig.startDaemon();
   const launch = (browser) => rig.error(["browser", "launch"], { env: { BSK_BROWSER: browser } });
-  expect((await launch("./absent")).message).toContain("./absent");
+  expect(await launch("./absent")).toMatchObject({ code: null, message: expect.stringContaining("./absent") });
   writeFileSync(path.join(rig.home, "broken"), "#!/bin/sh\necho 'no display' >&2\nexit 7\n", { mode: 0o700 });
   expect((await launch("./broken")).message).toMatch(/status 7 .*no display/);
   expect((await rig.json(["token", "list"])).browsers).toEqual([]);
