@@ -5,8 +5,8 @@ import type { Frames } from "./frames.ts";
 
 const SCRIPT = "page.js";
 const FALLBACK_NAME = "bsk fallback";
-const INJECTION_LIMIT_MS = 3000;
-const ANNOUNCEMENT_LIMIT_MS = 250;
+const INJECTION_LIMIT_MS = 10_000;
+const FRAME_INJECTION_LIMIT_MS = 2000;
 export const ENTRY = 'globalThis[Symbol.for("bsk")]';
 
 export interface World {
@@ -84,34 +84,26 @@ export class Worlds {
     return world;
   }
 
-  /** Only a world that chrome.scripting makes can see into closed shadow roots, but blank, data: and error pages refuse it. */
+  /** Only a world from chrome.scripting sees into closed shadow roots, but blank, data: and error pages refuse one. */
   async #create(frameId: string): Promise<void> {
+    // An injection also fails when its document is replaced meanwhile, so a second is tried before settling for less.
+    if ((await this.#inject(frameId)) || (await this.#inject(frameId))) return;
+    await this.connection.send("Page.createIsolatedWorld", { frameId, worldName: FALLBACK_NAME }, this.frames.channelOf(frameId));
+  }
+
+  async #inject(frameId: string): Promise<boolean> {
     const { connection } = this;
-    const isMain = frameId === this.frames.mainId;
-    const inject = (allFrames: boolean) =>
-      attempt(
-        chrome.scripting.executeScript({
-          target: { tabId: connection.tabId, allFrames },
-          files: [SCRIPT],
-          injectImmediately: true,
-        }),
-        INJECTION_LIMIT_MS,
-      );
-    if (!isMain)
-      this.#injection ??= inject(true).finally(() => {
+    const allFrames = frameId !== this.frames.mainId;
+    const limitMs = allFrames ? FRAME_INJECTION_LIMIT_MS : INJECTION_LIMIT_MS;
+    const inject = () => attempt(chrome.scripting.executeScript({ target: { tabId: connection.tabId, allFrames }, files: [SCRIPT], injectImmediately: true }), limitMs);
+    if (allFrames)
+      this.#injection ??= inject().finally(() => {
         this.#injection = undefined;
       });
     // A frame that is stuck holds up the answer, so the world's own announcement is awaited beside it.
-    const injected = await Promise.race([
-      isMain ? inject(false) : this.#injection,
-      connection.until(() => this.has(frameId), INJECTION_LIMIT_MS),
-    ]);
-    if (await connection.until(() => this.has(frameId), injected ? ANNOUNCEMENT_LIMIT_MS : 0)) return;
-    await connection.send(
-      "Page.createIsolatedWorld",
-      { frameId, worldName: FALLBACK_NAME },
-      this.frames.channelOf(frameId),
-    );
-    await connection.until(() => this.has(frameId), ANNOUNCEMENT_LIMIT_MS);
+    await Promise.race([allFrames ? this.#injection : inject(), connection.until(() => this.has(frameId), limitMs)]);
+    // The announcement can come after the injection's answer, but not after the answer to a later command.
+    if (!this.has(frameId)) await connection.send("Runtime.evaluate", { expression: "0" }, this.frames.channelOf(frameId));
+    return this.has(frameId);
   }
 }

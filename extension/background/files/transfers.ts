@@ -18,7 +18,7 @@ function decode(base64: string): Uint8Array<ArrayBuffer> {
   }
 }
 
-export async function readChunk(file: Blob, offset: number) {
+async function readChunk(file: Blob, offset: number) {
   if (offset > file.size) throw brokenRule(`offset ${offset} is past the file's ${file.size} bytes`);
   const bytes = new Uint8Array(await file.slice(offset, offset + CHUNK_BYTES).arrayBuffer());
   return {

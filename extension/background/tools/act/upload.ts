@@ -6,7 +6,7 @@ import type { Handler } from "../../calls/call.ts";
 import { ToolError } from "../../calls/errors.ts";
 import type { World } from "../../cdp/worlds.ts";
 import { mediaTypeOf, stagedFile } from "../../files/staging.ts";
-import { readChunk, requirePlainName } from "../../files/transfers.ts";
+import { requirePlainName } from "../../files/transfers.ts";
 import type { Session } from "../../sessions/session.ts";
 import { act } from "../core/action.ts";
 import type { Page } from "../core/page.ts";
@@ -15,6 +15,7 @@ import { targetOf, used, whenReady } from "../core/targets.ts";
 import { aimAt, clickTarget } from "./mouse.ts";
 
 const MAX_FILES = 20;
+const PART_BYTES = 4 << 20;
 const CHOOSER_LIMIT_MS = 3000;
 
 interface Upload {
@@ -39,10 +40,9 @@ function uploadsOf(session: Session, files: unknown): Promise<Upload[]> {
 async function copyInto(page: Page, world: World, uploads: Upload[]): Promise<void> {
   await page.ask(world, "dropStagedFiles");
   for (const { name, file } of uploads) {
-    for (let offset = 0; offset < file.size; ) {
-      const chunk = await readChunk(file, offset);
-      await page.ask(world, "addFilePart", chunk.data_base64);
-      offset = chunk.next_offset;
+    for (let offset = 0; offset < file.size; offset += PART_BYTES) {
+      const bytes = new Uint8Array(await file.slice(offset, offset + PART_BYTES).arrayBuffer());
+      await page.ask(world, "addFilePart", bytes.toBase64());
     }
     await page.ask(world, "endFile", name, await mediaTypeOf(name));
   }

@@ -1,0 +1,103 @@
+import path from "node:path";
+import { expect, test } from "vitest";
+import { useAgent } from "./support/agent.mjs";
+import { inServiceWorker, withTarget } from "./support/devtools.mjs";
+
+const agent = useAgent({ otherExtension: path.join(import.meta.dirname, "other_extension") });
+const inWorker = (expression) => inServiceWorker(agent.browser.debuggingPort, expression);
+const BUTTON = "<button onclick='log.push(1)'>Press</button>";
+
+async function expectUsable() {
+  await agent.run("click", await agent.ref("Press"));
+  expect(await agent.log()).toEqual([1]);
+}
+
+test("a crash ends the call in flight, is named, and is mended by reload", async () => {
+  const { url } = await agent.open(BUTTON);
+  const waiting = agent.refusal("wait", "--text", "never", "--timeout", "100s");
+  await withTarget(agent.browser.debuggingPort, url, (send) => Promise.race([send("Page.crash"), waiting]));
+  expect(await waiting).toMatch(/^tab_crashed/);
+  expect(await agent.refusal("snapshot")).toMatch(/^tab_crashed/);
+  await agent.run("reload");
+  await expectUsable();
+});
+
+test("a discarded tab is named, and is mended by reload", async () => {
+  const { tab_id } = await agent.open(BUTTON);
+  await agent.run("tab", "create", "--no-active");
+  await inWorker(`chrome.tabs.get(${tab_id}).then(({ windowId }) => chrome.tabs.query({ windowId, active: false }))
+    .then(([other]) => chrome.tabs.update(other.id, { active: true })).then(() => chrome.tabs.discard(${tab_id}))`);
+  await expect.poll(() => agent.refusal("snapshot")).toMatch(/^tab_discarded/);
+  await agent.run("reload");
+  await expectUsable();
+});
+
+test("a frozen tab is woken", async () => {
+  const { url, tab_id } = await agent.open(
+    `${BUTTON}<script>document.addEventListener("resume", () => (window.resumed = true))</script>`,
+  );
+  await inWorker(
+    `chrome.debugger.sendCommand({ tabId: ${tab_id} }, "Emulation.setFocusEmulationEnabled", { enabled: false })`,
+  );
+  await withTarget(agent.browser.debuggingPort, url, (send) => send("Page.setWebLifecycleState", { state: "frozen" }));
+  await expect.poll(async () => (await inWorker(`chrome.tabs.get(${tab_id})`)).frozen).toBe(true);
+  await expectUsable();
+  expect(await agent.value("resumed")).toBe(true);
+});
+
+test("another extension's frame is named, and the tab works again once it has gone", async () => {
+  await agent.open(`${BUTTON}<input id=login>`);
+  await agent.exec("focus", "#login");
+  await expect.poll(async () => (await agent.exec("snapshot")).answer.data?.reason).toBe("foreign_extension_frame");
+  await agent.open(BUTTON);
+  await expectUsable();
+});
+
+test("a stuck page times out and holds up no other session", async () => {
+  await agent.run("navigate", agent.site.foreignPage("<button onclick='for (;;);'>Spin</button>"));
+  const other = await agent.browser.startSession();
+  const stuck = agent.refusal("click", "button", "--timeout", "2s");
+  expect((await agent.browser.bsk(["evaluate", "6 * 7", "--session", other])).stdout.trim()).toBe("42");
+  expect(await stuck).toMatch(/^page_unresponsive/);
+  await agent.browser.bsk(["session", "stop", other]);
+});
+
+test("a stuck frame costs only its own part of the snapshot", async () => {
+  const frame = agent.site.foreignPage(
+    "<script>onmessage = () => { top.postMessage('spinning', '*'); setTimeout(() => { for (;;); }) }</script>",
+  );
+  await agent.open(`${BUTTON}<iframe src="${frame}"></iframe>`);
+  await agent.value(
+    `new Promise((done) => { onmessage = () => setTimeout(done, 100); frames[0].postMessage("spin", "*") })`,
+  );
+  expect(await agent.lines()).toEqual(['@ button "Press"', "iframe", "  (this frame did not answer)"]);
+});
+
+test("refs and emulation outlast the service worker", async () => {
+  await agent.run("emulate", "--width", 500, "--height", 400);
+  await agent.open(BUTTON);
+  const ref = await agent.ref("Press");
+  await inWorker("globalThis.isOld = true");
+  await withTarget(agent.browser.debuggingPort, (await agent.run("snapshot")).url, async (send) => {
+    await send("ServiceWorker.enable");
+    await send("ServiceWorker.stopAllWorkers");
+  });
+  await expect
+    .poll(async () => (await agent.exec("evaluate", "innerWidth")).answer.value, { timeout: 60_000 })
+    .toBe(500);
+  expect(await inWorker("globalThis.isOld")).toBeUndefined();
+  await agent.run("click", ref);
+  expect(await agent.log()).toEqual([1]);
+  await agent.run("reload");
+  expect(await agent.ref("Press")).not.toBe(ref);
+});
+
+test("a tab that shows a browser page is not read", async () => {
+  const { tab_id } = await agent.open(BUTTON);
+  await inWorker(`chrome.tabs.update(${tab_id}, { url: "chrome://version" })`);
+  await expect.poll(async () => (await agent.exec("snapshot")).answer.data?.reason).toBe("restricted_tab_url");
+  await agent.open(BUTTON);
+  await expectUsable();
+  await agent.run("navigate-back");
+  expect(await agent.refusal("navigate-back")).toMatch(/^restricted_tab_url/);
+});

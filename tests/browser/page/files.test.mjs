@@ -1,0 +1,165 @@
+import { createHash, randomBytes } from "node:crypto";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { afterAll, expect, test } from "vitest";
+import { BRIEFLY, useAgent } from "./support/agent.mjs";
+import { inServiceWorker } from "./support/devtools.mjs";
+
+const agent = useAgent();
+const folder = mkdtempSync(path.join(tmpdir(), "bsk-files-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+let count = 0;
+const freshPath = () => path.join(folder, `out-${count++}`);
+const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
+
+function fileWith(name, bytes) {
+  writeFileSync(path.join(folder, name), bytes);
+  return path.join(folder, name);
+}
+
+const RECEIVE = `<script>async function receive(files) {
+  for (const file of files) log.push([file.name, file.type, new Uint8Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer())).toHex()])
+}</script>`;
+
+test("upload reaches a hidden input, a chooser and a drop zone, byte for byte", async () => {
+  const bytes = randomBytes(1_300_000);
+  const [big, empty] = [fileWith("café 1.png", bytes), fileWith("empty.txt", "")];
+  await agent.open(`${RECEIVE}<label>Attach <input type=file hidden multiple onchange="receive(this.files)"></label>
+    <button onclick="Object.assign(document.createElement('input'), { type: 'file', onchange() { receive(this.files) } }).click()">Choose</button>
+    <p id=zone ondragover="return false" ondrop="receive(event.dataTransfer.files); return false">Drop</p><p id=plain>Plain</p><input id=one type=file>`);
+  const received = [
+    ["café 1.png", "image/png", sha256(bytes)],
+    ["empty.txt", "text/plain", sha256("")],
+  ];
+  for (const [target, files, ...flags] of [
+    [await agent.ref("Attach"), [big, empty]],
+    ["button", [big]],
+    ["#zone", [big, empty], "--mode", "drop"],
+  ]) {
+    await agent.run("upload", target, ...files.flatMap((file) => ["--file", file]), ...flags);
+    await expect.poll(agent.log).toEqual(received.slice(0, files.length));
+    await agent.value("log.length = 0");
+  }
+  expect(await agent.refusal("upload", "#one", "--file", big, "--file", empty)).toMatch(/^too_many_files/);
+  expect(await agent.refusal("upload", "#plain", "--file", empty)).toMatch(/^file_input_not_activated/);
+  expect(await agent.refusal("upload", "#plain", "--file", empty, "--mode", "drop")).toMatch(
+    /^file_drop_target_unavailable/,
+  );
+});
+
+test("download saves a link, a form's answer, a blob, a data: URL and a new tab's file", async () => {
+  const bytes = randomBytes(1_300_000);
+  const file = agent.site.file(bytes, { "content-disposition": 'attachment; filename="report.bin"' });
+  await agent.open(`<a id=link href="${file}">Link</a><form method=post action="${file}"><button id=form>Form</button></form><a id=tab href="${file}" target=_blank>Tab</a>
+    <a id=data href="data:text/plain,inline" download=inline.txt>Data</a>
+    <button id=blob onclick="const href = window.URL.createObjectURL(new Blob(['made'])); Object.assign(document.createElement('a'), { href, download: 'made.csv' }).click(); window.URL.revokeObjectURL(href)">Blob</button>`);
+  const expected = {
+    "#link": ["report.bin", bytes],
+    "#form": ["report.bin", bytes],
+    "#blob": ["made.csv", "made"],
+    "#data": ["inline.txt", "inline"],
+    "#tab": ["report.bin", bytes],
+  };
+  for (const [target, [name, content]] of Object.entries(expected)) {
+    const out = freshPath();
+    expect(await agent.run("download", target, "--out", out)).toMatchObject({
+      suggested_filename: name,
+      byte_size: content.length,
+    });
+    expect(sha256(readFileSync(out))).toBe(sha256(content));
+  }
+  expect(await inServiceWorker(agent.browser.debuggingPort, "chrome.downloads.search({})")).toEqual([]);
+  expect((await agent.run("click", "#blob")).effects).toMatchObject([
+    { kind: "download", suggested_filename: "made.csv" },
+  ]);
+  expect((await agent.run("click", "#link")).effects).toEqual([
+    { kind: "download", url: file, suggested_filename: "report.bin" },
+  ]);
+});
+
+test("a download that breaks, is too large or never begins leaves no file", async () => {
+  const answering = (size, finish) =>
+    agent.site.route((_, response) => {
+      response
+        .writeHead(200, {
+          "content-disposition": "attachment",
+          "content-type": "application/zip",
+          "content-length": size,
+        })
+        .write(Buffer.alloc(4096), () => finish(response));
+    });
+  await agent.open(
+    `<a id=cut href="${answering(99_999, (response) => response.destroy())}">Cut</a><a id=huge href="${answering(2 ** 30, () => {})}">Huge</a><button>Idle</button>`,
+  );
+  const out = freshPath();
+  expect(await agent.refusal("download", "#cut", "--out", out)).toMatch(/^download_capture_failed.*download failed/);
+  expect(await agent.refusal("download", "#huge", "--out", out)).toMatch(/^file_too_large/);
+  expect(await agent.refusal("download", "button", "--out", out, ...BRIEFLY)).toMatch(/no download began/);
+  expect(existsSync(out)).toBe(false);
+});
+
+/** Takes a screenshot, and has the browser read its size and the colours at some points. */
+async function shoot(flags, points) {
+  const out = freshPath();
+  const { width, height } = await agent.run("screenshot", "--out", out, ...flags);
+  const picture = agent.site.file(readFileSync(out), { "content-type": "image/png" });
+  const colours =
+    await agent.value(`fetch("${picture}").then((response) => response.blob()).then(createImageBitmap).then((image) => {
+    const pen = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    pen.drawImage(image, 0, 0);
+    return ${JSON.stringify(points)}.map(([x, y]) => new Uint8Array(pen.getImageData(x, y, 1, 1).data.slice(0, 3)).toHex());
+  })`);
+  return [width, height, ...colours];
+}
+
+test("screenshots show the viewport, an element, the whole page and the refs", async () => {
+  await agent.run("emulate", "--width", 400, "--height", 300);
+  await agent.open(`<style>html { scrollbar-width: none } body { margin: 0; height: 2000px } button { all: unset; position: absolute; left: 100px; width: 60px; height: 40px }</style>
+    <button aria-label=Near style="top:100px;background:#00f"></button><button aria-label=Far style="top:1500px;background:#0f0"></button>`);
+  expect(
+    await shoot(
+      [],
+      [
+        [130, 120],
+        [100, 120],
+      ],
+    ),
+  ).toEqual([400, 300, "0000ff", "0000ff"]);
+  expect(
+    await shoot(
+      ["--annotate"],
+      [
+        [130, 120],
+        [100, 120],
+      ],
+    ),
+  ).toEqual([400, 300, "0000ff", "d1006b"]);
+  expect(
+    await shoot(
+      ["--ref", await agent.ref("Far")],
+      [
+        [0, 0],
+        [59, 39],
+      ],
+    ),
+  ).toEqual([60, 40, "00ff00", "00ff00"]);
+  expect(
+    await shoot(
+      ["--full-page", "--annotate"],
+      [
+        [130, 120],
+        [130, 1520],
+        [100, 1520],
+      ],
+    ),
+  ).toEqual([400, 2000, "0000ff", "00ff00", "d1006b"]);
+});
+
+test("pdf saves every page", async () => {
+  await agent.open('<p>One</p><p style="break-before:page">Two</p>');
+  const out = freshPath();
+  await agent.run("pdf", "--out", out);
+  expect(readFileSync(out, "latin1")).toMatch(/^%PDF-.*\/Count 2\b.*%%EOF\s*$/s);
+});

@@ -1,0 +1,185 @@
+import { expect, test } from "vitest";
+import { BRIEFLY, useAgent } from "./support/agent.mjs";
+
+const agent = useAgent();
+const never = () => agent.site.route(() => {});
+const after = (ms, html) =>
+  agent.site.route((_, response) =>
+    setTimeout(() => response.writeHead(200, { "content-type": "text/html" }).end(html), ms),
+  );
+
+test("history works across sites, and its ends are errors", async () => {
+  const { url: first } = await agent.open("<button onclick='log.push(1)'>First</button>");
+  const ref = await agent.ref("First");
+  const second = agent.site.foreignPage("<h1>Second</h1>");
+  await agent.run("navigate", second);
+  expect(await agent.refusal("navigate-forward")).toMatch(/^no_history_entry/);
+  expect(await agent.refusal("click", ref)).toMatch(/^ref_not_found/);
+  expect(await agent.run("navigate-back")).toMatchObject({ reached: "load", previous_url: second, final_url: first });
+  await agent.run("click", await agent.ref("First"));
+  expect(await agent.log()).toEqual([1]);
+  expect(await agent.run("navigate-forward", "--wait-until", "networkidle")).toMatchObject({
+    reached: "networkidle",
+    final_url: second,
+  });
+});
+
+test("a script's redirect is followed, and a failed load is an error", async () => {
+  const end = agent.site.page("<h1>End</h1>");
+  expect(await agent.open(`<script>location.replace("${end}")</script>`)).toMatchObject({ final_url: end });
+  expect(
+    await agent.refusal(
+      "navigate",
+      agent.site.route((request) => request.destroy()),
+    ),
+  ).toMatch(/^navigation_failed.*ERR_EMPTY_RESPONSE/);
+  expect(await agent.refusal("reload")).toMatch(/^navigation_failed/);
+  expect(
+    await agent.refusal(
+      "navigate",
+      agent.site.route((_, response) => response.writeHead(204).end()),
+    ),
+  ).toMatch(/^navigation_failed/);
+});
+
+test("a load that never ends exits 4 and leaves the tab usable", async () => {
+  const stalled = agent.site.page(`<h1>Partly here</h1><img src="${never()}">`);
+  expect(await agent.run("navigate", stalled, "--wait-until", "domcontentloaded")).toMatchObject({
+    reached: "domcontentloaded",
+  });
+  expect(await agent.exec("reload", ...BRIEFLY)).toMatchObject({ code: 4, answer: { reached: "timeout" } });
+  expect(await agent.exec("navigate", never(), ...BRIEFLY)).toMatchObject({ code: 4, answer: { reached: "timeout" } });
+  expect(await agent.snapshot()).toContain("Partly here");
+});
+
+test("an action reports its navigation, and the wait ends on the new page", async () => {
+  const slow = after(1500, "<h1>Arrived</h1>");
+  await agent.open(`<form action="${slow}" method=post><input id=q></form>`);
+  expect((await agent.run("press", "Enter", "--selector", "#q")).effects).toEqual([{ kind: "navigation", url: slow }]);
+  expect(await agent.run("wait-for-navigation")).toMatchObject({ reached: "load", navigated: true });
+  await agent.open(`<button onclick="fetch('${after(600, "")}').then(() => location = '${slow}')">Pay</button>`);
+  await agent.run("click", "button");
+  expect(await agent.run("wait-for-navigation")).toMatchObject({ navigated: true, final_url: slow });
+  await agent.run("click", "h1");
+  expect((await agent.exec("wait-for-navigation", "--timeout", "100ms")).answer.navigated).not.toBe(true);
+});
+
+test("an action reports a new tab, and a tab that closes itself is no failure", async () => {
+  const popup = agent.site.page(`<button onclick="opener.log.push('allowed'); window.close()">Allow</button>`);
+  await agent.open(`<button onclick="window.open('${popup}')">Sign in</button>`);
+  expect((await agent.run("click", "button")).effects).toEqual([
+    { kind: "new_tab", tab_id: expect.any(Number), url: popup },
+  ]);
+  await agent.run("click", await agent.ref("Allow"));
+  await expect.poll(async () => (await agent.exec("evaluate", "log")).answer.value).toEqual(["allowed"]);
+});
+
+test("dialogs are answered as asked and reported, also one that opens between commands", async () => {
+  await agent.open(
+    `<button onclick="log.push(confirm('Sure?'), prompt('Name?', 'Ann'))">Ask</button><script>onbeforeunload = (e) => e.preventDefault()</script>`,
+  );
+  expect((await agent.run("click", "button")).dialogs).toMatchObject([
+    { type: "confirm", message: "Sure?", handled: "accepted" },
+    { type: "prompt", default_prompt: "Ann" },
+  ]);
+  await agent.run("click", "button", "--dialog", "dismiss");
+  expect(await agent.refusal("navigate", agent.site.page(""), "--dialog", "dismiss")).toMatch(/^navigation_refused/);
+  expect(await agent.refusal("reload", "--dialog", "dismiss")).toMatch(/^navigation_refused/);
+  expect(await agent.log()).toEqual([true, "Ann", false, null]);
+  let isOpening = false;
+  const beacon = agent.site.route((_, response) => {
+    isOpening = true;
+    response.end();
+  });
+  const armed = await agent.run(
+    "evaluate",
+    `setTimeout(() => { navigator.sendBeacon("${beacon}"); alert("Late") }, 300)`,
+  );
+  await expect.poll(() => isOpening).toBe(true);
+  expect(armed.dialogs ?? (await agent.run("snapshot")).dialogs).toMatchObject([{ type: "alert", message: "Late" }]);
+});
+
+test("wait and wait-for-element hold until their condition does, across a navigation", async () => {
+  const next = agent.site.page(
+    `<p id=spinner>Busy</p><script>setTimeout(() => { spinner.outerHTML = "<p id=done>All   <b>done</b></p>"; window.ready = { now: true } }, 300)</script>`,
+  );
+  await agent.open(`<script>onload = () => setTimeout(() => location = "${next}?step=2", 200)</script>`);
+  await agent.run("wait", "--text", "all done");
+  await agent.run("wait", "--url", "/page*step=2");
+  await agent.run("wait", "--fn", "() => ready.now");
+  expect(await agent.run("wait-for-element", "#done")).toMatchObject({
+    satisfied: true,
+    attached: true,
+    visible: true,
+  });
+  expect(await agent.run("wait-for-element", "#spinner", "--state", "detached")).toMatchObject({ attached: false });
+  for (const wait of [
+    ["wait", "--text", "Busy"],
+    ["wait", "--fn", "missing.thing"],
+    ["wait-for-element", "#done", "--state", "hidden"],
+  ]) {
+    expect(await agent.exec(...wait, "--timeout", "200ms")).toMatchObject({ code: 4, answer: { satisfied: false } });
+  }
+  expect(await agent.refusal("wait", "--fn", "1 +")).toMatch(/does not parse/);
+});
+
+test("evaluate gives values as JSON, and ends a script that loops", async () => {
+  await agent.open("");
+  const values = {
+    undefined: null,
+    NaN: "NaN",
+    "10n": "10",
+    "Promise.resolve({ a: [1] })": { a: [1] },
+    "await 3": 3,
+    "const n = 4; n": 4,
+    "const n = 5; n": 5,
+  };
+  for (const [expression, value] of Object.entries(values))
+    expect(await agent.value(expression), expression).toEqual(value);
+  expect(await agent.exec("evaluate", "log.push(1);\nJSON.parse('{')")).toMatchObject({
+    code: 1,
+    answer: { ok: false, error: { text: expect.stringContaining("SyntaxError") } },
+  });
+  expect(await agent.exec("evaluate", "window")).toMatchObject({ code: 1, answer: { ok: false } });
+  expect((await agent.exec("evaluate", "for (;;);", "--timeout", "500ms")).code).toBe(4);
+  expect(await agent.log()).toEqual([1]);
+});
+
+test("console lists messages and exceptions after a sequence number", async () => {
+  await agent.open(
+    `<link rel=icon href="data:,"><script>console.warn("%d %cpeas", 3, "color:red", { a: "b" }, [1]); (function sow() { throw new Error("Frost") })()</script>`,
+  );
+  const { entries, next_since } = await agent.run("console", "--include-stack");
+  expect(entries).toMatchObject([
+    { kind: "console", level: "warning", text: '3 peas {a: "b"} [1]', line: 1 },
+    { kind: "exception", text: "Uncaught Error: Frost", stack_trace: [{ function_name: "sow" }, {}] },
+  ]);
+  await agent.value("console.log('0123456789')");
+  expect((await agent.run("console", "--since", next_since, "--max-text-chars", 4)).entries).toMatchObject([
+    { text: "0123", truncated: true },
+  ]);
+});
+
+test("network gives a request's detail with its credentials masked", async () => {
+  const api = agent.site.file('{"user":"ann","access_token":"s3cret-out"}', {
+    "content-type": "application/json",
+    "x-api-key": "s3cret-key",
+  });
+  const broken = agent.site.route((request) => request.destroy());
+  await agent.open('<link rel=icon href="data:,">');
+  await agent.value(`fetch("${api}?page=2&token=s3cret-url", { method: "POST", headers: { authorization: "Bearer s3cret-in" }, body: "author=ann&password=s3cret-form" })
+    .then((response) => response.text()).then(() => fetch("${broken}")).catch(() => {})`);
+  const { entries } = await agent.run("network");
+  expect(entries.slice(1)).toMatchObject([
+    { status: 200, method: "POST", url: `${api}?page=2&token=•••` },
+    { kind: "failure", error_text: "net::ERR_EMPTY_RESPONSE" },
+  ]);
+  const { detail } = await agent.run("network", "--detail", entries[1].sequence);
+  expect(detail).toMatchObject({
+    request_body: "author=ann&password=•••",
+    body: '{"user":"ann","access_token":"•••"}',
+    response_headers: { "content-type": "application/json" },
+    timing: { total_ms: expect.any(Number) },
+  });
+  expect(JSON.stringify(detail)).not.toContain("s3cret");
+});

@@ -1,0 +1,38 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { Rig } from "../../../support/rig.mjs";
+
+/** A program for BSK_BROWSER that loads one more extension beside bsk's. */
+function browserWith(extension, folder) {
+  const program = path.join(folder, "chromium-with-extension");
+  const script = `#!/bin/sh
+for flag; do case $flag in --load-extension=*) both="$flag,${extension}";; esac; done
+exec "${process.env.BSK_BROWSER || "chromium"}" "$@" "$both"`;
+  writeFileSync(program, script, { mode: 0o700 });
+  return program;
+}
+
+/** A gateway and a browser that a second debugger can reach. `headed` gives it a display of its own. */
+export async function startBrowser({ headed = false, otherExtension } = {}) {
+  const rig = new Rig();
+  // Downloads go under the home folder.
+  const env = { HOME: rig.home, ...(otherExtension && { BSK_BROWSER: browserWith(otherExtension, rig.home) }) };
+  const display = headed ? spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x900x24"]) : undefined;
+  const close = () => rig.close().finally(() => display?.kill());
+  try {
+    if (display) env.DISPLAY = `:${Number.parseInt(await once(display.stdout, "data"), 10)}`;
+    await rig.startDaemon();
+    const { profile } = await rig.launchBrowser({ headless: !headed, args: ["--remote-debugging-port=0"], env });
+    return {
+      bsk: (args) => rig.bsk(args),
+      startSession: () => rig.ok(["session", "start"]),
+      debuggingPort: Number.parseInt(readFileSync(path.join(profile, "DevToolsActivePort"), "utf8"), 10),
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
