@@ -2,6 +2,7 @@ import "./link/launcher.ts";
 import "./person/agent_window.ts";
 import "./person/badge.ts";
 import "./person/controls.ts";
+import "./sessions/replacement.ts";
 import { keepLinked } from "./link/link.ts";
 import { stayAlive } from "./link/revival.ts";
 import { loadSwitches } from "./person/switches.ts";

@@ -88,14 +88,26 @@ export class Worlds {
   async #create(frameId: string): Promise<void> {
     // An injection also fails when its document is replaced meanwhile, so a second is tried before settling for less.
     if ((await this.#inject(frameId)) || (await this.#inject(frameId))) return;
-    await this.connection.send("Page.createIsolatedWorld", { frameId, worldName: FALLBACK_NAME }, this.frames.channelOf(frameId));
+    await this.connection.send(
+      "Page.createIsolatedWorld",
+      { frameId, worldName: FALLBACK_NAME },
+      this.frames.channelOf(frameId),
+    );
   }
 
   async #inject(frameId: string): Promise<boolean> {
     const { connection } = this;
     const allFrames = frameId !== this.frames.mainId;
     const limitMs = allFrames ? FRAME_INJECTION_LIMIT_MS : INJECTION_LIMIT_MS;
-    const inject = () => attempt(chrome.scripting.executeScript({ target: { tabId: connection.tabId, allFrames }, files: [SCRIPT], injectImmediately: true }), limitMs);
+    const inject = () =>
+      attempt(
+        chrome.scripting.executeScript({
+          target: { tabId: connection.tabId, allFrames },
+          files: [SCRIPT],
+          injectImmediately: true,
+        }),
+        limitMs,
+      );
     if (allFrames)
       this.#injection ??= inject().finally(() => {
         this.#injection = undefined;
@@ -103,7 +115,8 @@ export class Worlds {
     // A frame that is stuck holds up the answer, so the world's own announcement is awaited beside it.
     await Promise.race([allFrames ? this.#injection : inject(), connection.until(() => this.has(frameId), limitMs)]);
     // The announcement can come after the injection's answer, but not after the answer to a later command.
-    if (!this.has(frameId)) await connection.send("Runtime.evaluate", { expression: "0" }, this.frames.channelOf(frameId));
+    if (!this.has(frameId))
+      await connection.send("Runtime.evaluate", { expression: "0" }, this.frames.channelOf(frameId));
     return this.has(frameId);
   }
 }
