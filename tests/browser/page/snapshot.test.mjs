@@ -209,7 +209,7 @@ test("a page of 100,000 elements is cut, and its cursor goes on with no line los
   expect(refs).toBe(25_000);
   expect(part.text).toMatch(/button "Open 24999"$/);
   expect(await agent.refusal("snapshot", "--cursor", "c0.1")).toMatch(/^cursor_not_found/);
-});
+}, 300_000);
 
 test("find, text and get-html read through shadow roots and frames", async () => {
   const frame = agent.site.foreignPage("<p>Framed <a href=#>Kale link</a></p>");

@@ -87,6 +87,8 @@ async function revive(call: Call, send: (tabId: number) => Promise<unknown>): Pr
   if (!(fault instanceof ToolError)) return false;
   await detachTab(id);
   await send(id);
+  // A discarded tab has no size until it has been shown.
+  if (fault.data.reason === "tab_discarded") await chrome.tabs.update(id, { active: true });
   const giveUpAt = performance.now() + REVIVAL.limitMs;
   do await sleep(REVIVAL.pollMs);
   while ((await chrome.tabs.get(id)).status !== "complete" && performance.now() < giveUpAt);
