@@ -78,6 +78,15 @@ Outcome collect_trace(Invocation& call) {
   return call_tool(call, "tool.record_await", Json::object({{"timeout_ms", kPromptLimit.count()}}));
 }
 
+// The person goes on recording through a lost link, and waiting again changes nothing.
+Outcome await_trace(Invocation& call) {
+  for (;;) {
+    auto ended = call_tool(call, "tool.record_await", {});
+    if (ended || ended.error().reason() != "browser_disconnected") return ended;
+    if (ended.error().data["effect_state"].text() != "unknown") return ended;
+  }
+}
+
 Outcome export_recovered(const Json& args) {
   if (!is_there(recovery_path()))
     return Error{Code::not_found, "nothing is being recorded", "begin with `bsk record start`"};
@@ -96,7 +105,7 @@ Outcome run_record_start(Invocation& call) {
     return Error{Code::local, "another recording is running, or has not been saved", "save it with `bsk record stop`"};
 
   if (const auto begun = begin_recording(call); !begun) return begun.error();
-  auto ended = call_tool(call, "tool.record_await", {});
+  auto ended = await_trace(call);
   if (!ended && ended.error().code != Code::protocol_error) ended = collect_trace(call);
   if (ended) return finish(call, (*ended)["trace"]);
   Error error = ended.error();
