@@ -15,6 +15,8 @@ export interface Call<M extends Method = Method> {
   readonly signal: AbortSignal;
   /** The call's own limit, or else its row's. The handler enforces it. */
   readonly timeoutMs: number;
+  /** What is left of that limit. */
+  remainingMs(): number;
   /** The tab that `tab_id` names, or the session's current one. Throws unless this call may use it. */
   tab(): Promise<Tab>;
 }

@@ -65,12 +65,15 @@ function runCommand({ method: name, params }: Request, signal: AbortSignal, audi
   const method = name as Method;
   const session = requireSession(String(params.session_id));
   noteAction(session, method);
+  const timeoutMs = Math.min((params.timeout_ms as number | undefined) ?? TIMEOUT_MS[method], LONGEST_TIMER_MS);
+  const deadlineMs = Date.now() + timeoutMs;
   const call: Call = {
     method,
     params: params as unknown as Params[Method],
     session,
     signal,
-    timeoutMs: Math.min((params.timeout_ms as number | undefined) ?? TIMEOUT_MS[method], LONGEST_TIMER_MS),
+    timeoutMs,
+    remainingMs: () => Math.max(0, deadlineMs - Date.now()),
     async tab() {
       const tab = await resolveTab(session, method, params.tab_id as number | undefined);
       audit.tabId = tab.id;

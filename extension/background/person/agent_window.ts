@@ -10,15 +10,16 @@ import {
   tabJoined,
   tabOpened,
 } from "../sessions/session.ts";
-import { attempt, sleep } from "../waiting.ts";
+import { attempt } from "../waiting.ts";
 import { isRecording, nameOf } from "./activity.ts";
 import { ensureControlTab } from "./control_tab.ts";
 import { IS_ATTENDED } from "./presence.ts";
 
 /** A focus change this close to a page opening a tab is taken to be caused by it. */
-const FOCUS_THEFT_MS = 300;
+const FOCUS_THEFT_MS = 1500;
 
 let focus: { windowId?: number; previousId?: number; atMs: number } = { atMs: 0 };
+let nextFocus = Promise.withResolvers<void>();
 
 async function addToGroup(session: Session, tabId: number): Promise<void> {
   const { groupId, windowId } = session;
@@ -31,11 +32,11 @@ async function addToGroup(session: Session, tabId: number): Promise<void> {
 
 /** The browser raises a window whose page opens a tab, and offers no way to prevent it. */
 async function giveFocusBack(session: Session, tabId: number): Promise<void> {
-  const openedAtMs = Date.now();
+  if (isRecording.get(session)) return;
+  const sinceMs = Math.max(Date.now() - FOCUS_THEFT_MS, session.lastAction?.atMs ?? 0);
   const { windowId } = await chrome.tabs.get(tabId);
-  await sleep(FOCUS_THEFT_MS);
-  const wasTaken = focus.windowId === windowId && Math.abs(focus.atMs - openedAtMs) <= FOCUS_THEFT_MS;
-  if (wasTaken && focus.previousId !== undefined && !isRecording.get(session))
+  if (focus.windowId !== windowId) await attempt(nextFocus.promise, FOCUS_THEFT_MS);
+  if (focus.windowId === windowId && focus.atMs >= sinceMs && focus.previousId !== undefined)
     await chrome.windows.update(focus.previousId, { focused: true });
 }
 
@@ -44,8 +45,10 @@ if (IS_ATTENDED) {
   sessionStarted.add(ensureControlTab);
   tabOpened.add(giveFocusBack);
   chrome.windows.onFocusChanged.addListener((windowId) => {
-    if (windowId === chrome.windows.WINDOW_ID_NONE) return;
+    if (windowId === chrome.windows.WINDOW_ID_NONE || windowId === focus.windowId) return;
     focus = { windowId, previousId: focus.windowId, atMs: Date.now() };
+    nextFocus.resolve();
+    nextFocus = Promise.withResolvers();
   });
   // A link that the person opens lands in its opener's group, though it is not the agent's.
   chrome.webNavigation.onCreatedNavigationTarget.addListener(async ({ tabId }) => {

@@ -9,11 +9,16 @@ import { readSettings, saveSettings, settingsChanged } from "../link/settings.ts
 import { finishRecording } from "../recording/recording.ts";
 import { dismissSession } from "../sessions/lifecycle.ts";
 import { allSessions, findSession, sessionOfTab, sessionsChanged, sessionsRestored } from "../sessions/session.ts";
+import { sleep } from "../waiting.ts";
 import { activityOf, interrupt, nameOf } from "./activity.ts";
 import { questionFrom, questions, takeReply } from "./requests.ts";
 import { setSwitch, switches, switchesChanged } from "./switches.ts";
 
+/** Every command changes what the pages show, and must not wait behind their update. */
+const UPDATE_DELAY_MS = 50;
+
 const panels = new Set<chrome.runtime.Port>();
+let isUpdateDue = false;
 
 async function panelView(): Promise<PanelView> {
   const [settings] = await Promise.all([readSettings().catch(() => undefined), sessionsRestored]);
@@ -34,9 +39,16 @@ async function panelView(): Promise<PanelView> {
 }
 
 async function updatePanels(): Promise<void> {
-  if (panels.size === 0) return;
   const view = await panelView();
   for (const panel of panels) panel.postMessage(view);
+}
+
+async function updatePanelsSoon(): Promise<void> {
+  if (panels.size === 0 || isUpdateDue) return;
+  isUpdateDue = true;
+  await sleep(UPDATE_DELAY_MS);
+  isUpdateDue = false;
+  await updatePanels();
 }
 
 async function obey(message: FromPanel): Promise<unknown> {
@@ -52,7 +64,8 @@ async function obey(message: FromPanel): Promise<unknown> {
   return chrome.windows.update(session.windowId, { focused: true });
 }
 
-for (const hook of [linkChanged, sessionsChanged, settingsChanged, switchesChanged]) hook.add(updatePanels);
+for (const hook of [linkChanged, sessionsChanged, settingsChanged, switchesChanged])
+  hook.add(() => void updatePanelsSoon());
 
 chrome.runtime.onConnect.addListener((port) => {
   // A script of ours inside a web page has that page's origin, and is trusted no more than the page.

@@ -27,9 +27,11 @@ export const requestHelp: Handler<"tool.request_help"> = async (call) => {
   await chrome.tabs.update(tabId, { active: true });
   const find = (target: HelpTarget, index: number) =>
     findForPerson(session, tabId, target, { scroll: index === 0 }).catch(throwIfInvalid);
-  const boxes = await Promise.all(targets.map(find));
+  // A slow page must not make the answer later than the time limit.
+  const inTime = <T>(work: Promise<T>) => Promise.race([work, sleep(Math.min(call.remainingMs(), LOOK_LIMIT_MS))]);
+  const boxes = await inTime(Promise.all(targets.map(find)));
   // A selector that cannot be parsed is reported now, not after five minutes.
-  if (criteria) await areMet(criteria, session, tabId).catch(throwIfInvalid);
+  if (criteria) await inTime(areMet(criteria, session, tabId).catch(throwIfInvalid));
 
   const { title, prompt } = params;
   const request: HelpRequest = {
@@ -49,7 +51,8 @@ export const requestHelp: Handler<"tool.request_help"> = async (call) => {
     outcome: OUTCOMES[answer],
     note: request.note.trim() || undefined,
     completed_by: answer === "completed" ? "system" : undefined,
-    resolved_targets: targets.length > 0 ? targets.map((target, i) => ({ ...target, matched: !!boxes[i] })) : undefined,
+    resolved_targets:
+      targets.length > 0 ? targets.map((target, i) => ({ ...target, matched: !!boxes?.[i] })) : undefined,
   };
 };
 

@@ -20,10 +20,10 @@ export interface Question {
 
 export const questions = new Map<string, Question>();
 
-export function ask({ session, signal, timeoutMs }: Call, tabId: number, request: PersonRequest): Question {
+export function ask({ session, signal, remainingMs }: Call, tabId: number, request: PersonRequest): Question {
   signal.throwIfAborted();
   const { promise, resolve, reject } = Promise.withResolvers<Answer>();
-  const timer = setTimeout(resolve, timeoutMs, "timed_out");
+  const timer = setTimeout(resolve, remainingMs(), "timed_out");
   signal.addEventListener("abort", () => reject(signal.reason));
   const answer = promise.finally(() => {
     clearTimeout(timer);
@@ -58,6 +58,12 @@ function notify(request: PersonRequest): void {
   });
   void attempt(shown);
 }
+
+// A question dies with the service worker, but its notification does not.
+if (IS_ATTENDED)
+  void chrome.notifications.getAll().then((shown) => {
+    for (const id of Object.keys(shown)) if (!questions.has(id)) void chrome.notifications.clear(id);
+  });
 
 chrome.notifications.onClicked.addListener((id) => {
   const question = questions.get(id);
