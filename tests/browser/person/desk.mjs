@@ -1,0 +1,66 @@
+// For a test file: a gateway, a browser with a person at it, and the agent "ann".
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { servePages } from "../../support/pages.mjs";
+import { Rig, until } from "../../support/rig.mjs";
+import { Person, startScreen } from "./person.mjs";
+
+class Desk {
+  rig = new Rig();
+
+  get port() {
+    return this.rig.port;
+  }
+
+  async open(headless) {
+    this.rig.env.BSK_AGENT_ID = "ann";
+    this.pages = await servePages({}, { folder: path.join(import.meta.dirname, "pages") });
+    this.screen = headless ? undefined : await startScreen();
+    await this.rig.startDaemon();
+    const env = { DISPLAY: this.screen?.display, LANGUAGE: "en" };
+    const { profile } = await this.rig.launchBrowser({
+      label: "desk",
+      headless,
+      args: ["--remote-debugging-port=0"],
+      env,
+    });
+    const [debuggingPort] = readFileSync(path.join(profile, "DevToolsActivePort"), "utf8").split("\n");
+    this.person = await Person.at(debuggingPort);
+  }
+
+  async tidy() {
+    await this.run("session", "stop", "--all");
+    await this.person.closeOtherTabs();
+  }
+
+  async close() {
+    await this.person?.browser.close();
+    await this.rig.close();
+    this.screen?.stop();
+    this.pages?.close();
+  }
+
+  url = (name) => `${this.pages.origin}/${name}.html`;
+  file = (name) => path.join(this.rig.home, name);
+  run = (...args) => this.rig.bsk(args);
+  json = (...args) => this.rig.json(args);
+  failure = (...args) => this.rig.error(args);
+
+  untilLastAction(action) {
+    return expect.poll(() => this.person.popup.getByRole("listitem").innerText()).toContain(`${action} ·`);
+  }
+
+  /** A call that has been to the browser and back has overtaken nothing that the browser sent before. */
+  untilGatewayHasHeard(...flags) {
+    return until("a call gets through", async () => (await this.run("tab", "list", ...flags)).code === 0);
+  }
+}
+
+export function useDesk({ headless = false } = {}) {
+  const desk = new Desk();
+  beforeAll(() => desk.open(headless));
+  afterEach(() => desk.tidy());
+  afterAll(() => desk.close());
+  return desk;
+}
