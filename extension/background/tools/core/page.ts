@@ -12,6 +12,7 @@ import {
   type ParamsOf,
   type ResultOf,
 } from "../../cdp/connection.ts";
+import { TabFault } from "../../cdp/faults.ts";
 import { type DebuggedTab, debuggedTab } from "../../cdp/tab.ts";
 import { DocumentGone, ENTRY, type World } from "../../cdp/worlds.ts";
 import { refuseRestricted } from "../../sessions/scope.ts";
@@ -99,6 +100,7 @@ export class Page {
 
   async #explain(thrown: unknown): Promise<never> {
     if (!(thrown instanceof CdpError || thrown instanceof DocumentGone)) throw thrown;
+    if (thrown.message.includes("different extension")) throw new TabFault(this.tab.id, "foreign_extension_frame");
     // The cause of a detachment arrives a moment after the command that it broke, and says more.
     await sleep(DETACHMENT_NOTICE_MS);
     const message = isGone(thrown)

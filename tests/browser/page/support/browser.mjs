@@ -8,8 +8,8 @@ import { Rig } from "../../../support/rig.mjs";
 function browserWith(extension, folder) {
   const program = path.join(folder, "chromium-with-extension");
   const script = `#!/bin/sh
-for flag; do case $flag in --load-extension=*) both="$flag,${extension}";; esac; done
-exec "${process.env.BSK_BROWSER || "chromium"}" "$@" "$both"`;
+for flag; do shift; case $flag in --load-extension=*) flag="$flag,${extension}";; esac; set -- "$@" "$flag"; done
+exec "${process.env.BSK_BROWSER || "chromium"}" "$@"`;
   writeFileSync(program, script, { mode: 0o700 });
   return program;
 }
