@@ -6,6 +6,9 @@ import theme from "../shared/theme.css";
 import { words } from "../shared/words.ts";
 import styles from "./marking.css";
 
+/** A target scrolled to the middle is better left with the request below it. */
+const LOWER_PART = 0.55;
+
 export class Marking {
   readonly #host = element("div", { popover: "manual" });
   readonly #highlights = element("div", {});
@@ -39,7 +42,7 @@ export class Marking {
     this.#drawDock(view);
     const [first] = view.highlights;
     // The request moves, once, off the very thing that it points at.
-    if (first && !this.#highlights.hasChildNodes() && first.y + first.height > this.#dock.getBoundingClientRect().top)
+    if (first && !this.#highlights.hasChildNodes() && first.y + first.height / 2 > innerHeight * LOWER_PART)
       this.#dock.classList.add("raised");
     this.#highlights.replaceChildren(...view.highlights.map(highlight));
   }
