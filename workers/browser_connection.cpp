@@ -6,6 +6,8 @@
 namespace bsk {
 namespace {
 
+constexpr std::string_view kProbeId = "probe";
+
 // The id of a frame that does not parse, if it stands first, so that its call need not wait for its deadline.
 std::string leading_id(std::string_view text) {
   constexpr std::string_view kOpening = R"({"id":")";
@@ -23,9 +25,18 @@ BrowserConnection::BrowserConnection(EventLoop& loop, Socket socket, Codec codec
   link_.on_activity = [this] { pump(); };
 }
 
-void BrowserConnection::start() {
-  calls_.connect([this](std::string text) { send(std::move(text)); });
+void BrowserConnection::start(bool is_native) {
+  calls_.connect([this](std::string text) { send(std::move(text)); },
+                 [this, is_native] { return is_native && is_in_doubt(); });
   pump();
+}
+
+// A call sent into a dead link could never be repeated, while one that is held back runs once the browser returns.
+// Only the probe's answer ends the doubt: other frames may be old ones, from a link that the extension has given up.
+bool BrowserConnection::is_in_doubt() {
+  if (timers_.now() - last_heard_ >= kUsualSilence && !std::exchange(is_probing_, true))
+    send(request_text(kProbeId, "system.ping", Json::object()));
+  return is_probing_;
 }
 
 void BrowserConnection::send(std::string text) {
@@ -58,6 +69,7 @@ void BrowserConnection::take(std::string text) {
   }
   switch (frame->kind) {
     case Frame::Kind::response:
+      if (frame->id == kProbeId && std::exchange(is_probing_, false)) return calls_.send_waiting();
       return calls_.receive(frame->id, std::move(frame->outcome), frame->origin);
     case Frame::Kind::request:
       if (frame->name == "system.ping") send(response_text(frame->id, Json::object({{"pong", true}})));

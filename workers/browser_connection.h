@@ -12,6 +12,8 @@ class BrowserConnection {
  public:
   // Applies from a browser's first heartbeat, since older extensions send none.
   static constexpr Millis kLongestSilence = 60s;
+  // bsk's own extension speaks every second, so after this long its network may be down.
+  static constexpr Millis kUsualSilence = 1500ms;
   static constexpr std::size_t kLargestBacklog = 64 << 20;
 
   BrowserConnection(EventLoop& loop, Socket socket, Codec codec, ExtensionCalls& calls);
@@ -20,18 +22,20 @@ class BrowserConnection {
   // May destroy the connection.
   std::function<void(const std::string& cause)> on_lost;
 
-  void start();
+  void start(bool is_native);
   void send(std::string text);
 
  private:
   void pump();
+  bool is_in_doubt();
   void take(std::string text);
   void watch_for_silence();
 
   Scheduler& timers_;
   ExtensionCalls& calls_;
   Link link_;
-  Instant last_heard_;
+  Instant last_heard_ = timers_.now();
+  bool is_probing_ = false;
   Timer silence_;
 };
 

@@ -19,8 +19,13 @@ std::string wire_id_of(ExtensionCalls::Id id) { return cat(wire_prefix(), id); }
 
 }  // namespace
 
-void ExtensionCalls::connect(std::function<void(std::string)> send) {
+void ExtensionCalls::connect(std::function<void(std::string)> send, std::function<bool()> is_in_doubt) {
   send_ = std::move(send);
+  is_in_doubt_ = std::move(is_in_doubt);
+  send_waiting();
+}
+
+void ExtensionCalls::send_waiting() {
   for (auto& [id, call] : waiting_)
     if (!call.unsent.empty()) send_(std::exchange(call.unsent, {}));
 }
@@ -42,7 +47,7 @@ ExtensionCalls::Id ExtensionCalls::call(std::string_view method, const Json& par
   const Id id = ++made_;
   auto& call =
       waiting_.emplace(id, Waiting{std::move(done), request_text(wire_id_of(id), method, params)}).first->second;
-  if (send_) send_(std::exchange(call.unsent, {}));
+  if (send_ && !(is_in_doubt_ && is_in_doubt_())) send_(std::exchange(call.unsent, {}));
   return id;
 }
 

@@ -19,8 +19,9 @@ class ExtensionCalls {
 
   explicit ExtensionCalls(Scheduler& timers) : timers_(timers) {}
 
-  // Calls made while the browser is away are sent now.
-  void connect(std::function<void(std::string)> send);
+  // Calls made while the browser is away are sent now. Those made while `is_in_doubt` wait for send_waiting().
+  void connect(std::function<void(std::string)> send, std::function<bool()> is_in_doubt = {});
+  void send_waiting();
   // Fails every call that was sent.
   void disconnect(std::string_view cause);
   [[nodiscard]] bool is_connected() const { return send_ != nullptr; }
@@ -45,6 +46,7 @@ class ExtensionCalls {
 
   Scheduler& timers_;
   std::function<void(std::string)> send_;
+  std::function<bool()> is_in_doubt_;
   std::map<Id, Waiting> waiting_;
   Id made_ = 0;
 };

@@ -97,7 +97,7 @@ void Worker::adopt_browser(const Json& facts, Arrival arrival) {
     channel_.tell("browser_lost", Json::object({{"connection", number}, {"cause", cut_to(cause, 200)}}));
     drop_browser(cause);
   };
-  browser_->start();
+  browser_->start(facts_.is_native);
 }
 
 void Worker::drop_browser(const std::string& cause) {
