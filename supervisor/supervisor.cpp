@@ -9,6 +9,9 @@
 namespace bsk {
 namespace {
 
+// Short, so that a reloaded limit applies at once.
+constexpr Millis kIdleCheck = 500ms;
+
 // Sessions cannot be vital, since they last a minute without their browser, so a damaged file does not stop a start.
 Directory restored_directory(const Keyring& keyring, Journal& journal) {
   Directory directory;
@@ -106,8 +109,7 @@ void Supervisor::watch_for_idleness() {
   });
   last_busy_ = has_work ? now : std::max(last_busy_, reception_.last_busy());
   if (now - last_busy_ >= core_.settings.daemon_idle) return stop("it was idle");
-  idle_check_ = core_.timers().after(std::clamp<Millis>(core_.settings.daemon_idle / 4, 250ms, 30s),
-                                     [this] { watch_for_idleness(); });
+  idle_check_ = core_.timers().after(kIdleCheck, [this] { watch_for_idleness(); });
 }
 
 // In a turn of its own, so that the answer to daemon.stop leaves first.

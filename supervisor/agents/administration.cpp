@@ -45,10 +45,11 @@ void Administration::serve(const CallPtr& call) {
 }
 
 Outcome Administration::reload() {
-  auto fresh = load_settings({}, daemon_.flags);
+  auto fresh = load_settings({}, daemon_.flags, &core_.settings);
   std::vector<std::string> needs_restart;
   if (fresh) {
     needs_restart = fresh->binding.changes_from(core_.settings.binding);
+    needs_restart.insert(needs_restart.end(), fresh->out_of_reach.begin(), fresh->out_of_reach.end());
     fresh->binding = core_.settings.binding;
     const NamedTokens named{core_.keyring.has_named(Role::agent), core_.keyring.has_named(Role::extension)};
     if (const auto safe = check_interlocks(*fresh, daemon_.endpoint.address, named); !safe) fresh = safe.error();

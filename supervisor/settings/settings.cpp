@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ipc/platform/files.h"
 #include "ipc/protocol.h"
 #include "ipc/read_file.h"
 #include "ipc/text.h"
@@ -66,11 +67,17 @@ class Reader {
     return networks;
   }
 
-  std::string token(const std::string& name, std::vector<std::filesystem::path>& files) {
+  // `in_use` is null at a start.
+  std::string token(const std::string& name, Settings& settings, const std::string* in_use) {
     const auto file = path(name + "-file");
     if (file.empty()) return text(name).value_or("");
-    files.push_back(file);
+    settings.token_files.push_back(file);
     const auto token = read_token_file(file);
+    // A confined supervisor cannot read a file that is root's, or that has been replaced since it started.
+    if (!token && in_use && token.error().reason() != "missing" && !open_to_read(file)) {
+      settings.out_of_reach.push_back(name + "-file");
+      return *in_use;
+    }
     if (!token) refuse(name + "-file", cat("cannot be used: ", token.error().message));
     return token ? *token : "";
   }
@@ -121,7 +128,7 @@ std::vector<std::string> Binding::changes_from(const Binding& running) const {
   return names;
 }
 
-Result<Settings> load_settings(const std::filesystem::path& folder, const Given& flags) {
+Result<Settings> load_settings(const std::filesystem::path& folder, const Given& flags, const Settings* running) {
   auto given = combine(folder, flags);
   if (!given) return given.error();
   Reader read(std::move(*given), folder);
@@ -133,8 +140,8 @@ Result<Settings> load_settings(const std::filesystem::path& folder, const Given&
                       .user = read.text("user").value_or(""),
                       .system_socket = read.text("system-socket").value_or("")};
   settings.networks = read.networks("lan-cidr");
-  settings.agent_token = read.token("agent-token", settings.token_files);
-  settings.extension_token = read.token("extension-token", settings.token_files);
+  settings.agent_token = read.token("agent-token", settings, running ? &running->agent_token : nullptr);
+  settings.extension_token = read.token("extension-token", settings, running ? &running->extension_token : nullptr);
   settings.require_encryption = read.toggle("require-encryption");
   settings.session_idle = read.duration("session-idle").value_or(5min);
   settings.daemon_idle = read.duration("daemon-idle").value_or(10min);

@@ -29,6 +29,7 @@ struct Settings {
   std::string agent_token;
   std::string extension_token;
   std::vector<std::filesystem::path> token_files;
+  std::vector<std::string> out_of_reach;  // the names of token files that only a restart can read
   bool require_encryption = false;
   Millis session_idle{};
   Millis daemon_idle{};
@@ -38,8 +39,9 @@ struct Settings {
   std::int64_t log_bytes = 0;
 };
 
-// Reads gateway.toml in `folder`, if it is there, and lays the flags over it.
-Result<Settings> load_settings(const std::filesystem::path& folder, const Given& flags);
+// Reads gateway.toml in `folder`, if it is there, and lays the flags over it. A reload passes the `running` settings.
+Result<Settings> load_settings(const std::filesystem::path& folder, const Given& flags,
+                               const Settings* running = nullptr);
 
 struct NamedTokens {
   bool agent = false;
