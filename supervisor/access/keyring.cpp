@@ -34,12 +34,12 @@ Result<Credential> stored_credential(const Json& stored, Role role) {
 }
 
 Status check_name(const std::string& name) {
-  const bool reserved = name == "shared" || name == kLocalToken;
+  const bool reserved = name == "shared" || name == kLocalToken || name == kObserverToken;
   if (!name.empty() && name.size() <= kLongestName && is_plain_name(name) && name.find(' ') == std::string::npos &&
       !reserved)
     return kOk;
   return Error{Code::invalid_params, cat(quoted(name), " cannot name a token"),
-               cat("use 1 to ", kLongestName, " bytes with no spaces, other than `shared` and `local`")};
+               cat("use 1 to ", kLongestName, " bytes with no spaces, other than `shared`, `local` and `observer`")};
 }
 
 }  // namespace

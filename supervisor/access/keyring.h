@@ -12,6 +12,9 @@
 
 namespace bsk {
 
+// Stands in for a token at the system socket, where those who are not the owner may only look.
+inline constexpr std::string_view kObserverToken = "observer";
+
 struct Credential {
   Key key{};
   std::string key_id{};

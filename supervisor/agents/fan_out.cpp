@@ -21,7 +21,12 @@ void cancel_everywhere(Fleet& fleet, const CallPtr& call) {
 
 void stop_everywhere(Core& core, Fleet& fleet, const CallPtr& call) {
   call->on_cancel = [call] { call->finish(cancelled_error().with("effect_state", "unknown")); };
-  const auto report = std::make_shared<StopReport>(finisher(call));
+  const auto report = std::make_shared<StopReport>([&core, call](const Outcome& outcome) {
+    std::vector<std::string> stopped;
+    for (const Json& id : (*outcome)["stopped"].items()) stopped.push_back(id.text());
+    core.journal.audit(call->caller, "session.stop_all", join(stopped, ","), outcome);
+    call->finish(outcome);
+  });
   for (const auto& [instance_id, browser] : core.directory.browsers()) {
     std::vector<std::string> concerned;
     for (const auto& [id, session] : browser.sessions)

@@ -145,6 +145,8 @@ void Reception::on_handed_over(const std::weak_ptr<AgentConnection>& from, const
   if (taken.error().reason() == Fleet::kWorkerGone && attempts < kMostHandOffAttempts)
     return forward(from, call, attempts + 1);
   call->finish(never_ran(taken.error()));
+  // A worker that declined a socket may have kept it, and must not get to read a request for another browser.
+  if (const Connection connection = from.lock()) connection->link().finish();
 }
 
 void Reception::wait(const CallPtr& call, Millis limit, std::function<void()> retry, std::function<void()> give_up) {

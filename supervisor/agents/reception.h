@@ -11,9 +11,6 @@
 
 namespace bsk {
 
-// Stands in for a token at the system socket, where those who are not the owner may only look.
-inline constexpr std::string_view kObserverToken = "observer";
-
 class Reception {
  public:
   // This also bounds the requests that wait, since a connection has one at a time.

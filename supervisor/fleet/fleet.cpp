@@ -10,6 +10,11 @@ Json identity_of(const Browser& browser) {
   return Json::object({{"instance_id", browser.id()}, {"label", browser.hello.label}});
 }
 
+Json describe_end(const WorkerProcess& worker, const WorkerProcess::End& end) {
+  const int signal = end.ending.signal;
+  return Json::object({{"pid", worker.pid}, {"cause", end.cause}, {"signal", signal != 0 ? Json(signal) : Json()}});
+}
+
 }  // namespace
 
 std::shared_ptr<void> when_all_let_go(std::function<void()> done) {
@@ -96,7 +101,12 @@ void Fleet::register_browser(const std::shared_ptr<Link>& link, const std::strin
   Berth& berth = berths_.at(instance_id);
   const std::int64_t connection = ++berth.connection;
   const auto worker = worker_for(instance_id);
-  if (!worker) return mark_away(browser, worker.error().message);
+  if (!worker) {
+    link->send(response_text(request_id, worker.error()));
+    link->set_paused(false);
+    link->flush();
+    return mark_away(browser, worker.error().message);
+  }
   berth.away = {};
   // The worker sends the welcome, so an extension that has it knows that it is being served.
   link->send(response_text(request_id, welcome_browser(kept, enrolled)));
@@ -123,8 +133,14 @@ void Fleet::pass_agent(WorkerProcess& worker, const std::string& instance_id, Li
   if (worker.channel.backlog() > WorkerProcess::kLargestBacklog / 2)
     return done(Error{Code::timeout, "this browser's worker is behind with its requests", "try again shortly"}.because(
         "too_many_connections"));
+  const std::weak_ptr given_to = berths_.at(instance_id).worker;
+  const Reply on_answer = [this, given_to, done = std::move(done)](const Outcome& taken) {
+    // One that still runs must not be able to pass for dead, or the request would be handed on again.
+    const bool was_declined = !taken && running_.contains(given_to.lock());
+    done(was_declined ? Error(taken.error()).because("too_many_connections") : taken);
+  };
   worker.channel.hand_over(link, request, worker.pid, "adopt_agent", seals_.sealed(caller, instance_id).to_json(),
-                           std::move(done));
+                           on_answer);
 }
 
 void Fleet::mark_away(Browser& browser, const std::string& cause) {
@@ -152,7 +168,10 @@ void Fleet::remove_browser(const std::string& instance_id) {
 void Fleet::bury(const std::shared_ptr<WorkerProcess>& worker, const std::string& instance_id,
                  const WorkerProcess::End& end) {
   running_.erase(worker);
-  if (!worker->is_dismissed()) note_crash(berths_.at(instance_id), *core_.directory.find(instance_id), *worker, end);
+  if (!worker->is_dismissed())
+    note_crash(berths_.at(instance_id), *core_.directory.find(instance_id), *worker, end);
+  else if (end.ending.signal != 0 || end.ending.status != 0)
+    core_.journal.warn("worker_crashed", describe_end(*worker, end).set("instance_id", instance_id));
   worker->channel.fail_questions(
       Error{Code::protocol_error, cat("the browser's worker ", end.cause), "try again"}.because(
           end.broke_the_rules ? kWorkerRogue : kWorkerGone));
@@ -160,8 +179,7 @@ void Fleet::bury(const std::shared_ptr<WorkerProcess>& worker, const std::string
 }
 
 void Fleet::note_crash(Berth& berth, Browser& browser, const WorkerProcess& worker, const WorkerProcess::End& end) {
-  Json crash = identity_of(browser).set("pid", worker.pid).set("cause", end.cause);
-  if (end.ending.signal != 0) crash.set("signal", end.ending.signal);
+  Json crash = describe_end(worker, end).set("instance_id", browser.id()).set("label", browser.hello.label);
   core_.journal.warn("worker_crashed", crash);
   crashes_.push_back(crash.set("at_ms", unix_ms()));
   if (crashes_.size() > kCrashesKept) crashes_.pop_front();

@@ -37,7 +37,7 @@ class Fleet {
   Fleet(Core& core, WorkerLauncher launcher);
 
   // Something that a request was waiting for may have happened.
-  std::function<void()> on_change;
+  std::function<void()> on_change = [] {};
   // Answers a worker's question about the whole gateway.
   std::function<void(const std::string& method, const Json& params, Reply reply)> on_question;
 
