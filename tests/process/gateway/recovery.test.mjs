@@ -49,8 +49,10 @@ test.for(Object.entries(UPSETS))("a session outlives it when %s, and its call is
 });
 
 test("the status says why a worker ended, and that it was restarted", async () => {
-  const { gateway, browser } = await atWork();
-  const pids = [await gateway.killWorker(browser, "SIGTERM"), await gateway.killWorker(browser, "SIGSTOP")];
+  const { gateway, browser, session } = await atWork();
+  const pids = [await gateway.killWorker(browser, "SIGTERM")];
+  await session.afresh("the next has started");
+  pids.push(await gateway.killWorker(browser, "SIGSTOP"));
   expect((await gateway.workerOf(browser)).restarts).toBe(2);
   expect((await gateway.status()).crashes).toMatchObject([
     { pid: pids[0], instance_id: browser.id, signal: 15 },

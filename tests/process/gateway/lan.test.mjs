@@ -1,0 +1,129 @@
+import { setTimeout as pause } from "node:timers/promises";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { AGENT_TOKEN, EXTENSION_TOKEN, TOKENS } from "../../support/gateway.mjs";
+import { CAN_MAKE_LAN, Lan } from "../../support/lan.mjs";
+import { refOf, until } from "../../support/rig.mjs";
+
+const GATEWAY = "10.7.0.1";
+// Long enough for the extension to give its link up.
+const OUTAGE_MS = 4000;
+const FLAGS = [...TOKENS, "--gateway", "--lan-cidr", "10.7.0.0/24", "--require-encryption"];
+const FORM = `<form onsubmit="event.preventDefault(); document.title = 'sent ' + this.who.value + ++window.count">
+  <input name="who" aria-label="Name"><button>Send</button></form><script>window.count = 0</script>`;
+
+if (!CAN_MAKE_LAN) console.warn("The LAN tests are skipped: making network namespaces takes root and iproute2.");
+
+describe.skipIf(!CAN_MAKE_LAN)("on a LAN of network namespaces", () => {
+  let lan;
+  let gateway;
+  let agent;
+  let desk;
+  let outsider;
+  const remote = (token = AGENT_TOKEN, host = GATEWAY, { port } = gateway) => [
+    "--host",
+    host,
+    "--port",
+    port,
+    "--agent-token",
+    token,
+  ];
+  const bsk = (...args) => agent.ok([...remote(), "--agent-id", "openclaw:main", ...args]);
+  const refusals = async () => (await gateway.status()).refusals;
+
+  /** What a connection from this host gets for a valid handshake. */
+  async function knock(from, host = GATEWAY, { port } = gateway) {
+    const handshake = JSON.stringify({ id: "hs", method: "system.handshake", params: { token: AGENT_TOKEN } });
+    const source = `import net from "node:net";
+      net.connect(${port}, "${host}").on("error", () => {}).end(${JSON.stringify(`${handshake}\n`)}).pipe(process.stdout);`;
+    return (await from.node(source).done).stdout;
+  }
+
+  beforeAll(async () => {
+    lan = await Lan.create();
+    gateway = await lan.host(`${GATEWAY}/16`);
+    agent = await lan.host("10.7.0.2/16", "fd00:7::2/32");
+    desk = await lan.host("10.7.0.3/16");
+    outsider = await lan.host("10.7.1.4/16", "fd00:7:1::4/32");
+    await gateway.startDaemon(FLAGS);
+  });
+  afterAll(() => lan.close());
+
+  test("a host outside the CIDR is dropped before the handshake", async () => {
+    expect(await knock(outsider)).toBe("");
+    expect(await refusals()).toEqual({ outside_cidr: 1 });
+  });
+
+  test("--require-encryption refuses clear text from the LAN, but not from loopback", async () => {
+    expect(await knock(agent)).toMatch("encryption_required");
+    expect(await knock(gateway, "127.0.0.1")).toMatch('"authenticated":true');
+  });
+
+  test("an address that keeps sending bad tokens is shut out for a while, and no other is", async () => {
+    const guesser = await lan.host("10.7.0.5/16");
+    for (let attempt = 0; !(await refusals()).backing_off; attempt++) {
+      expect(attempt).toBeLessThan(12);
+      await guesser.error([...remote("a-guess"), "browsers"]);
+    }
+    expect((await refusals()).unknown_key).toBeGreaterThan(5);
+    await bsk("browsers");
+    await until("the penalty ends", async () => (await guesser.bsk([...remote(), "browsers"])).code === 0, 70_000);
+  });
+
+  test("a listener on every address applies IPv6 networks, and IPv4 ones to mapped addresses", async () => {
+    const dual = await lan.host("10.7.0.6/16", "fd00:7::6/32");
+    await dual.startDaemon([...TOKENS, "--listen", "::", "--lan-cidr", "fd00:7::/64"], {
+      env: { BSK_LAN_CIDRS: "10.7.0.0/24" },
+    });
+    for (const address of ["10.7.0.6", "fd00:7::6"]) {
+      expect(await knock(agent, address, dual)).toMatch('"authenticated":true');
+      expect(await knock(outsider, address, dual)).toBe("");
+    }
+    expect(await knock(dual, "::1", dual)).toMatch('"authenticated":true');
+    expect((await dual.status()).refusals).toEqual({ outside_cidr: 2 });
+  });
+
+  test("--gateway prefers Tailscale, then the CIDRs, then any address, then loopback", async () => {
+    const host = await lan.host();
+    const interfaces = { none: "127.0.0.1", lan0: "172.16.0.1", lan1: "10.7.0.9", tailscale0: "100.64.0.1" };
+    for (const [name, address] of Object.entries(interfaces)) {
+      if (name !== "none")
+        host.ip(
+          `link add name ${name} up type veth peer name x${name}`,
+          `link set x${name} up`,
+          `address add ${address}/24 dev ${name}`,
+        );
+      const { listening } = await host.startDaemon(FLAGS);
+      expect(listening).toEqual([...new Set([address, "127.0.0.1"])].map((one) => `${one}:${host.port}`));
+      await host.stopDaemon();
+    }
+  });
+
+  test("an agent drives a real browser through the gateway, before and after the network drops", async () => {
+    const pages = new URL("../../support/pages.mjs", import.meta.url);
+    const server = desk.node(`import { servePages } from "${pages}";
+      console.log((await servePages({ "/": ${JSON.stringify(FORM)} })).origin);
+      setTimeout(() => {}, 600_000);`);
+    const url = (await until("the page is served", () => server.output.stdout)).trim();
+    const flags = ["--host", GATEWAY, "--port", gateway.port, "--extension-token", EXTENSION_TOKEN];
+    await desk.launchBrowser({ flags });
+
+    await bsk("navigate", "--url", url);
+    const snapshot = await bsk("snapshot");
+    await bsk("fill", refOf(snapshot, "Name"), "--value", "Ada");
+    await bsk("click", "--target", refOf(snapshot, "Send"));
+    expect(await bsk("evaluate", "document.title")).toBe("sent Ada1");
+    const before = await gateway.status();
+    expect(before.browsers).toMatchObject([{ peer: expect.stringMatching(/^10\.7\.0\.3:/), encrypted: true }]);
+    expect(before.sessions).toMatchObject([{ peer: expect.stringMatching(/^10\.7\.0\.2:/), encrypted: true }]);
+
+    lan.setReachable(desk, false);
+    await pause(OUTAGE_MS);
+    const click = bsk("click", refOf(snapshot, "Send"), "--timeout", "60s");
+    await until("the command is waiting", async () => (await gateway.status()).workers[0].in_flight === 1);
+    lan.setReachable(desk, true);
+    await click;
+    expect(await bsk("evaluate", "document.title")).toBe("sent Ada2");
+    const { session_id, agent_window_id } = before.sessions[0];
+    expect((await gateway.status()).sessions).toMatchObject([{ session_id, agent_window_id, agent: "openclaw:main" }]);
+  });
+});
