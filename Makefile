@@ -2,7 +2,7 @@
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 VITEST = npx vitest run
 
-.PHONY: build run test test-unit test-sanitized test-fuzz lint format clean
+.PHONY: build run test test-unit configure-sanitized test-sanitized test-fuzz lint format clean
 .NOTPARALLEL:
 
 build:
@@ -24,15 +24,20 @@ test-unit: build
 	cmake --build build -j $(JOBS) --target unit-tests
 	ctest --test-dir build --output-on-failure
 
-test-sanitized: build
-	@scripts/install_dependencies.sh test
-	cmake -S . -B build/sanitized -G Ninja --log-level=WARNING -DBSK_SANITIZE=ON
+# One build with Clang serves both the sanitizers and the fuzzers.
+configure-sanitized:
+	@scripts/install_dependencies.sh build test
+	cmake -S . -B build/sanitized -G Ninja --log-level=WARNING -DBSK_SANITIZE=ON \
+		-DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS=-fsanitize=fuzzer-no-link
+
+test-sanitized: configure-sanitized
 	cmake --build build/sanitized -j $(JOBS) --target unit-tests
 	ctest --test-dir build/sanitized --output-on-failure
 
-test-fuzz:
-	@scripts/install_dependencies.sh build test
-	scripts/fuzz.sh
+# FUZZ_SECONDS=300 runs each fuzzer for that long, in place of a fixed number of seeded runs.
+test-fuzz: configure-sanitized
+	cmake --build build/sanitized -j $(JOBS) --target fuzzers
+	scripts/fuzz.sh $(FUZZ_SECONDS)
 
 lint: build
 	@scripts/install_dependencies.sh test lint

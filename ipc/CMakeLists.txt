@@ -4,3 +4,7 @@ target_link_libraries(ipc PRIVATE libevent simdjson sodium)
 if(TARGET seccomp)
   target_link_libraries(ipc PRIVATE seccomp)
 endif()
+if(BSK_SANITIZE)
+  # RapidJSON 1.1 adds to a null pointer when it first grows its stack.
+  set_source_files_properties(json/write.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+endif()

@@ -1,9 +1,8 @@
 // A worker's logic, with the clock, the browser and the supervisor in the test's hands.
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <deque>
+#include <stdexcept>
 
 #include "ipc/text.h"
 #include "tests/unit/support.h"
@@ -18,7 +17,7 @@ struct Answer {
   [[nodiscard]] Json result() const { return unwrapped(**outcome); }
 };
 
-class WorkerBench : public testing::Test {
+class WorkerBench {
  public:
   ManualTime time;
   std::deque<Answer> answers;
@@ -42,7 +41,7 @@ class WorkerBench : public testing::Test {
 
   WorkerBench() { connect(); }
   // Calls and sessions hold one another until they end, and the leak checker would see that.
-  ~WorkerBench() override {
+  ~WorkerBench() {
     sessions.end_where([](const Session&) { return true; }, cancelled_error());
     extension.disconnect("the test is over");
     time.advance(1h);
@@ -68,7 +67,7 @@ class WorkerBench : public testing::Test {
   void answer(const std::string& method, const Outcome& outcome = Json::object()) {
     for (auto frame = sent.rbegin(); frame != sent.rend(); ++frame)
       if (frame->name == method) return extension.receive(std::string(frame->id), outcome, {});
-    ADD_FAILURE() << "the browser was never sent " << method;
+    throw std::logic_error("the browser was never sent " + method);
   }
 
   std::string start(const Caller& caller, const std::string& params = "{}") {

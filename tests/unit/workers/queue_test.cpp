@@ -1,10 +1,12 @@
+#include <gtest/gtest.h>
+
 #include "tests/unit/workers/bench.h"
 
 namespace bsk {
 namespace {
 using namespace testing_support;
 
-class Queue : public WorkerBench {
+class Queue : public WorkerBench, public testing::Test {
  public:
   Queue() { start(ann); }
 };

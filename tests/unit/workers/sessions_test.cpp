@@ -1,3 +1,5 @@
+#include <gtest/gtest.h>
+
 #include "tests/unit/workers/bench.h"
 #include "workers/policy.h"
 
@@ -5,9 +7,9 @@ namespace bsk {
 namespace {
 using namespace testing_support;
 using Ids = std::vector<std::string>;
-using Ownership = WorkerBench;
-using Lifetime = WorkerBench;
-using Policy = WorkerBench;
+class Ownership : public WorkerBench, public testing::Test {};
+using Lifetime = Ownership;
+using Policy = Ownership;
 
 constexpr const char* kBusy = "permission_denied/session_busy";
 constexpr const char* kNotYours = "permission_denied/session_owner";
