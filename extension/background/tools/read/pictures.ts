@@ -2,13 +2,15 @@
 import type { Rect } from "../../../page/types.ts";
 import type { Handler } from "../../calls/call.ts";
 import { ToolError } from "../../calls/errors.ts";
-import { CdpError } from "../../cdp/connection.ts";
+import { CdpError, type ParamsOf } from "../../cdp/connection.ts";
 import { CHUNK_BYTES, stage } from "../../files/staging.ts";
 import { withoutMarking } from "../../person/marking.ts";
+import { attempt } from "../../waiting.ts";
 import { onPage, type Page } from "../core/page.ts";
 import { atOnce, boundsInViewport } from "../core/targets.ts";
 import { drawMarks, findMarks } from "./annotate.ts";
 
+const NUDGE_AFTER_MS = 1500;
 const MAX_PIXELS = 120_000_000;
 const MAX_SIDE_PX = 65_000;
 /** The base64 of a PNG's signature and of the start of its header, which has the size. */
@@ -49,18 +51,29 @@ async function clipOf(page: Page, area: Rect) {
   return { clip, captureBeyondViewport };
 }
 
+/** A tab in the background may draw no frame for the picture, so a slow request is helped by a screencast, which asks for frames. */
+async function requestPicture(page: Page, options: ParamsOf<"Page.captureScreenshot">) {
+  const requests = [page.send("Page.captureScreenshot", options)];
+  const prompt = await attempt(Promise.race(requests), NUDGE_AFTER_MS);
+  if (prompt) return prompt;
+  const { connection } = page.tab;
+  connection.post("Page.startScreencast", { format: "jpeg", maxWidth: 16, maxHeight: 16 });
+  // Two requests with a clip would each resize the page under the other.
+  if (!options?.clip) requests.push(page.send("Page.captureScreenshot", options));
+  page.signal.addEventListener("abort", () => connection.post("Page.stopScreencast"));
+  return Promise.race(requests);
+}
+
 async function capture(page: Page, area: Rect | undefined, annotate: boolean | undefined): Promise<string> {
   const marks = annotate && (await findMarks(page, area !== undefined));
   const options = { format: "png" as const, optimizeForSpeed: true, ...(area && (await clipOf(page, area))) };
-  const { data } = await withoutMarking(page.tab.id, () => page.send("Page.captureScreenshot", options)).catch(
-    (thrown) => {
-      if (!(thrown instanceof CdpError)) throw thrown;
-      throw new ToolError("cdp_failed", `the browser took no picture: ${thrown.message}`, {
-        reason: "screenshot_capture_failed",
-        hint: "try again once the page has loaded",
-      });
-    },
-  );
+  const { data } = await withoutMarking(page.tab.id, () => requestPicture(page, options)).catch((thrown) => {
+    if (!(thrown instanceof CdpError)) throw thrown;
+    throw new ToolError("cdp_failed", `the browser took no picture: ${thrown.message}`, {
+      reason: "screenshot_capture_failed",
+      hint: "try again once the page has loaded",
+    });
+  });
   page.requireAllowed();
   if (!marks) return data;
   return (
