@@ -1,6 +1,7 @@
 #include "workers/worker.h"
 
 #include <algorithm>
+#include <map>
 
 #include "ipc/commands/table.h"
 #include "ipc/text.h"
@@ -67,7 +68,7 @@ void Worker::configure(const Json& settings) {
 
 void Worker::adopt(const Frame& order, Arrival arrival) {
   const bool is_browser = order.name == "adopt_browser";
-  if (!arrival.socket || (!is_browser && agents_.size() >= kMostConnections)) {
+  if (!arrival.socket || (!is_browser && !make_room_for(order.params["token"].text()))) {
     return channel_.answer(order.id, never_ran(Error{Code::timeout, "this browser has no room for another connection",
                                                      "close idle connections to it, then try again"}
                                                    .because("too_many_connections")));
@@ -80,6 +81,19 @@ void Worker::adopt(const Frame& order, Arrival arrival) {
     adopt_browser(order.params, std::move(arrival));
   else
     adopt_agent(Caller::from_json(order.params), std::move(arrival));
+}
+
+// The token that holds the most gives one up, an idle one if it can, so that no token can keep the others out.
+bool Worker::make_room_for(const std::string& token) {
+  if (agents_.size() < kMostConnections) return true;
+  std::map<std::string, std::size_t> held;
+  for (const auto& agent : agents_) ++held[agent->caller.token];
+  const auto dispensable = std::ranges::max_element(agents_, {}, [&](const auto& agent) {
+    return std::pair{held[agent->caller.token], agent->request_text().empty()};
+  });
+  if (held[(*dispensable)->caller.token] <= held[token] + 1) return false;
+  agents_.erase(dispensable);
+  return true;
 }
 
 void Worker::adopt_browser(const Json& facts, Arrival arrival) {

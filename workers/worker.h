@@ -23,6 +23,7 @@ class Worker {
   Status obey(const Frame& order, std::optional<Arrival> arrival);
   void configure(const Json& settings);
   void adopt(const Frame& order, Arrival arrival);
+  bool make_room_for(const std::string& token);
   void adopt_browser(const Json& facts, Arrival arrival);
   void adopt_agent(const Caller& caller, Arrival arrival);
   void serve(AgentConnection& connection, Frame request, Reply reply);

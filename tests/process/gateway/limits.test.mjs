@@ -108,7 +108,7 @@ test("an agent may hold 64 sessions in all, and a browser 256", async () => {
   await gateway.session(other, "hoarder-0");
 });
 
-test("a token may have 512 connections at the supervisor, and a browser 512 at its worker", async () => {
+test("a token may have 512 connections at the supervisor, and 512 at a worker until another token needs one", async () => {
   const { token } = await gateway.ask("token.create", { name: "sprawler" });
   const browser = await gateway.browser();
   const session = await gateway.session(browser, "", { token });
@@ -120,6 +120,8 @@ test("a token may have 512 connections at the supervisor, and a browser 512 at i
   const replies = await inTurn(512, (index) => agents[index].request("tool.snapshot", { session_id: session.id }));
   expect(replies.pop()).toMatchObject(NO_ROOM);
   expect(replies.filter((reply) => !reply.result)).toEqual([]);
+  await gateway.session(browser, "bob", { share: true });
+  await expect.poll(() => [session, ...agents].filter((agent) => agent.isClosed)).toHaveLength(2);
   for (const agent of agents) agent.close();
   await expect.poll(() => session.afresh("1")).toHaveProperty("result");
 });
