@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <cstdlib>
 
 #include "cli/grammar/options.h"
 #include "cli/output/errors.h"
@@ -24,10 +24,13 @@ bool is_digits(std::string_view text) {
 
 bool is_choice(const Param& option, std::string_view text) { return std::ranges::count(choices_of(option), text) > 0; }
 
+// Apple's library has no from_chars for a double.
 std::optional<double> parse_number(std::string_view text) {
-  double value = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (failure != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
+  if (text.empty() || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos) return std::nullopt;
+  const std::string terminated(text);
+  char* end = nullptr;
+  const double value = std::strtod(terminated.c_str(), &end);
+  if (*end != '\0' || !std::isfinite(value)) return std::nullopt;
   return value;
 }
 

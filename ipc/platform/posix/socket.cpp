@@ -25,11 +25,12 @@ struct Carrier {
     message.msg_iov = &part;
     message.msg_iovlen = 1;
     message.msg_control = control.data();
-    message.msg_controllen = control.size();
+    message.msg_controllen = CMSG_SPACE(sizeof(int));
   }
 
   iovec part;
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+  // Enough for CMSG_SPACE, which is not a constant everywhere.
+  alignas(cmsghdr) std::array<char, 2 * sizeof(cmsghdr)> control{};
   msghdr message{};
 };
 

@@ -5,12 +5,23 @@
 #include <utility>
 
 #define BOOST_PROCESS_USE_STD_FS
+// Boost 1.86 moved the first version of the library.
+#define BOOST_PROCESS_VERSION 1
+#if __has_include(<boost/process/v1/child.hpp>)
+#include <boost/process/v1/args.hpp>
+#include <boost/process/v1/child.hpp>
+#include <boost/process/v1/env.hpp>
+#include <boost/process/v1/error.hpp>
+#include <boost/process/v1/exe.hpp>
+#include <boost/process/v1/extend.hpp>
+#else
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/env.hpp>
 #include <boost/process/error.hpp>
 #include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
+#endif
 
 #include "ipc/platform/posix/posix.h"
 #include "ipc/platform/process.h"

@@ -1,0 +1,28 @@
+#include "cli/platform/processes.h"
+
+#include <sys/sysctl.h>
+
+#include <array>
+#include <cstring>
+
+#include "ipc/text.h"
+
+namespace bsk::cli {
+
+// The kernel gives the count of arguments, the program's path, padding, the arguments and then the environment.
+std::string command_line_of(Pid pid) {
+  constexpr std::size_t kLongestCommandLine = 1 << 20;
+  std::array<int, 3> question{CTL_KERN, KERN_PROCARGS2, static_cast<int>(pid)};
+  std::string answer(kLongestCommandLine, '\0');
+  std::size_t size = answer.size();
+  int count = 0;
+  if (::sysctl(question.data(), question.size(), answer.data(), &size, nullptr, 0) != 0 || size < sizeof count)
+    return {};
+  std::memcpy(&count, answer.data(), sizeof count);
+  const auto words = split(std::string_view{answer}.substr(sizeof count, size - sizeof count), '\0');
+  std::string line;
+  for (std::size_t at = 1; at < words.size() && at <= static_cast<std::size_t>(count); ++at) line += words[at] + ' ';
+  return line;
+}
+
+}  // namespace bsk::cli
