@@ -17,3 +17,23 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_compile_options(-fstack-protector-strong -fPIE)
   add_link_options(-pie LINKER:-z,relro,-z,now,--gc-sections,--as-needed)
 endif()
+
+if(WIN32)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI SODIUM_STATIC)
+  add_compile_options(-fstack-protector-strong)
+  # Self-contained: a program needs no library but the system's.
+  add_link_options(-static -s -fstack-protector-strong LINKER:--gc-sections,--dynamicbase,--high-entropy-va,--nxcompat)
+endif()
+
+# Reading the standard headers is most of the work of compiling a file, and a cross-build seldom has a warm ccache.
+function(bsk_precompile owner)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOR;ALSO")
+  if(NOT CMAKE_CROSSCOMPILING)
+    return()
+  endif()
+  target_precompile_headers(${owner} PRIVATE <algorithm> <array> <chrono> <deque> <filesystem> <functional> <list> <map>
+                                             <memory> <optional> <set> <span> <variant> <vector> ${arg_ALSO})
+  foreach(target ${arg_FOR})
+    target_precompile_headers(${target} REUSE_FROM ${owner})
+  endforeach()
+endfunction()

@@ -9,10 +9,18 @@ function(bsk_library target)
 endfunction()
 
 bsk_library(libevent HEADER event2/event.h NAMES libevent_core.a event_core)
-bsk_library(gflags HEADER gflags/gflags.h NAMES libgflags_nothreads.a gflags)
+bsk_library(gflags HEADER gflags/gflags.h NAMES libgflags_nothreads.a gflags_nothreads_static gflags)
 bsk_library(simdjson HEADER simdjson.h NAMES libsimdjson.a simdjson)
 # These two guard the gateway, so they should follow the system's security updates.
 bsk_library(sodium HEADER sodium.h NAMES sodium)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   bsk_library(seccomp HEADER seccomp.h NAMES seccomp)
 endif()
+if(WIN32)
+  target_link_libraries(libevent INTERFACE ws2_32 iphlpapi)
+  target_link_libraries(gflags INTERFACE shlwapi)
+endif()
+
+# Boost, CLI11, RapidJSON and toml++ are headers alone, and a package manager keeps them together.
+find_path(BSK_HEADERS rapidjson/writer.h REQUIRED)
+include_directories(SYSTEM ${BSK_HEADERS})

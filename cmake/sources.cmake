@@ -1,5 +1,11 @@
 # Platforms differ by file: a folder named for a platform is built only there.
-set(BSK_PLATFORMS posix linux)
+if(WIN32)
+  set(BSK_PLATFORMS windows)
+elseif(APPLE)
+  set(BSK_PLATFORMS posix macos)
+else()
+  set(BSK_PLATFORMS posix linux)
+endif()
 set(BSK_ALL_PLATFORMS posix linux macos windows)
 
 # Sets `variable` to this folder's sources for the platform being built, less each program's main.cpp.

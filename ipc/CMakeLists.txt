@@ -1,4 +1,5 @@
 bsk_sources(sources)
+list(FILTER sources EXCLUDE REGEX "/windows/start/")
 add_library(ipc STATIC ${sources})
 target_link_libraries(ipc PRIVATE libevent simdjson sodium)
 if(TARGET seccomp)
@@ -7,4 +8,11 @@ endif()
 if(BSK_SANITIZE)
   # RapidJSON 1.1 adds to a null pointer when it first grows its stack.
   set_source_files_properties(json/write.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
+endif()
+
+if(WIN32)
+  # Nothing refers to these, so a linker would not take them from an archive.
+  enable_language(RC)
+  add_library(windows-start OBJECT platform/windows/start/start.cpp platform/windows/start/program.rc)
+  target_link_libraries(ipc INTERFACE windows-start $<TARGET_OBJECTS:windows-start> ws2_32 iphlpapi ntdll)
 endif()

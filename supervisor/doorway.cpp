@@ -21,6 +21,7 @@ Doorway::Doorway(Core& core, Fleet& fleet, Reception& reception, std::vector<Lis
 void Doorway::close() {
   watches_.clear();
   listeners_.clear();
+  silent_locals_.clear();
   while (!strangers_.empty()) remove(strangers_.begin());
 }
 
@@ -38,8 +39,28 @@ void Doorway::accept(const Listener& listener) {
   } else if (accepted->socket && listener.kind == Listener::Kind::tcp) {
     receive_stranger(std::move(*accepted));
   } else if (accepted->socket) {
-    admit_local(listener.kind, std::move(accepted->socket));
+    await_local(listener.kind, std::move(accepted->socket));
   }
+}
+
+void Doorway::await_local(Listener::Kind kind, Socket socket) {
+  if (can_identify_peer(socket)) return admit_local(kind, std::move(socket));
+  if (silent_locals_.size() >= kMostSilentLocals) {
+    core_.journal.refusal("too_many_strangers", "local");
+    silent_locals_.pop_front();
+  }
+  const auto peer = silent_locals_.emplace(silent_locals_.end());
+  peer->socket = std::move(socket);
+  peer->readable.emplace(core_.loop, peer->socket, Direction::read, [this, kind, peer] {
+    Socket speaker = std::move(peer->socket);
+    silent_locals_.erase(peer);
+    admit_local(kind, std::move(speaker));
+  });
+  peer->readable->set_active(true);
+  peer->deadline = core_.timers().after(Greeting::kTimeLimit, [this, peer] {
+    core_.journal.refusal("too_slow", "local");
+    silent_locals_.erase(peer);
+  });
 }
 
 void Doorway::admit_local(Listener::Kind kind, Socket socket) {

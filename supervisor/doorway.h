@@ -20,6 +20,7 @@ struct Listener {
 class Doorway {
  public:
   static constexpr std::size_t kMostStrangers = 512;
+  static constexpr std::size_t kMostSilentLocals = 256;
   static constexpr Millis kAcceptPause = 100ms;
 
   Doorway(Core& core, Fleet& fleet, Reception& reception, std::vector<Listener> listeners, bool is_loopback_only);
@@ -34,9 +35,16 @@ class Doorway {
     Timer deadline{};
   };
   using Place = std::list<Stranger>::iterator;
+  // A local peer that cannot be identified until it speaks.
+  struct SilentLocal {
+    Socket socket;
+    std::optional<Watch> readable{};
+    Timer deadline{};
+  };
 
   void accept(const Listener& listener);
   void set_accepting(bool accepting);
+  void await_local(Listener::Kind kind, Socket socket);
   void admit_local(Listener::Kind kind, Socket socket);
   void receive_stranger(Accepted accepted);
   void make_room();
@@ -52,7 +60,8 @@ class Doorway {
   Gate gate_;
   std::vector<Listener> listeners_;
   std::list<Watch> watches_;
-  std::list<Stranger> strangers_;  // the oldest first
+  std::list<Stranger> strangers_;         // the oldest first
+  std::list<SilentLocal> silent_locals_;  // likewise
   Timer paused_;
 };
 

@@ -47,7 +47,9 @@ Status settle_in(Foothold& foothold) {
   fs::current_path(foothold.home.gateway(), failure);
   if (failure)
     return Error{Code::local, cat("cannot enter ", foothold.home.gateway().string(), ": ", failure.message())};
-  if (auto linked = link_daemon_file(foothold.home); !linked) return linked;
+  const auto daemon_file = place_daemon_file(foothold.home);
+  if (!daemon_file) return daemon_file.error();
+  foothold.daemon_file = *daemon_file;
   if (!settings.binding.user.empty())
     if (auto changed = become_user(settings.binding.user, foothold.home, foothold.sockets); !changed) return changed;
   if (auto made = make_private_folder(foothold.home.logs().filename()); !made) return made;

@@ -27,6 +27,7 @@ struct Foothold {
   std::vector<Listener> listeners{};
   std::vector<Endpoint> endpoints{};  // the main one first
   std::vector<std::filesystem::path> sockets{};
+  std::filesystem::path daemon_file{};
   std::vector<std::string> confinement{};
 };
 // Another daemon in this home gives the reason `locked`.

@@ -92,7 +92,7 @@ Status Supervisor::announce() {
                                          {"version", kVersion},
                                          {"started_at_epoch_secs", unix_ms() / 1000},
                                          {"gateway_mode", is_gateway}});
-  return replace_file(home.daemon_file().filename(), to_text(description) + '\n', Durability::survives_crash);
+  return replace_file(foothold_.daemon_file, to_text(description) + '\n', Durability::survives_crash);
 }
 
 void Supervisor::save_sessions(std::optional<std::int64_t> stopped_at_ms) {
@@ -124,7 +124,7 @@ void Supervisor::stop(std::string_view cause) {
     fleet_.shut_down([this] {
       save_sessions(unix_ms());
       std::error_code absent;
-      std::filesystem::remove(foothold_.home.daemon_file().filename(), absent);
+      std::filesystem::remove(foothold_.daemon_file, absent);
       core_.loop.stop();
     });
   });

@@ -56,7 +56,7 @@ Result<fs::path> find_browser() {
 Status copy_extension(const fs::path& to, const Json& config) {
   const auto source = find_extension();
   if (!source) return source.error();
-  if (auto made = make_private_folder(to); !made) return made;
+  // `to` must not exist yet: MinGW takes any two folders on a drive for the same one.
   std::error_code failure;
   fs::copy(*source, to, fs::copy_options::recursive, failure);
   if (failure) return Error{Code::local, cat("cannot copy the extension to ", to.string(), ": ", failure.message())};

@@ -41,7 +41,9 @@ struct Accepted {
 // An error means that the process is out of descriptors or memory.
 Result<Accepted> accept_from(const Socket& listener);
 
-// Whether the other end of a local connection is this user, or root.
+// The kernel knows a Unix socket's peer at once. On Windows the answer is in the first bytes that the peer sends.
+bool can_identify_peer(const Socket& connection);
+// Whether the other end of a local connection is this user, or root. Ask once.
 bool peer_is_owner(const Socket& connection);
 
 }  // namespace bsk

@@ -18,8 +18,8 @@ std::optional<std::string> take_from_environment(const char* name);
 // Raises the limit on open files as far as it goes, and keeps new files private.
 void prepare_process();
 
-// Makes daemon.json in the home folder lead to the file of that name in gateway/.
-Status link_daemon_file(const Home& home);
+// Returns where to write, from gateway/, so that the content is found at daemon.json in the home folder.
+Result<std::filesystem::path> place_daemon_file(const Home& home);
 
 // Gives the user the gateway's folder and these sockets, then changes to that user for good.
 Status become_user(const std::string& name, const Home& home, const std::vector<std::filesystem::path>& sockets);

@@ -6,10 +6,9 @@
 
 #include "ipc/platform/socket.h"
 #include "ipc/result.h"
+#include "ipc/worker_memory.h"
 
 namespace bsk {
-
-inline constexpr std::size_t kWorkerMemoryLimit = 1 << 30;
 
 // The worker's end of its channel, as the supervisor left it for this process.
 Result<Socket> inherited_channel();

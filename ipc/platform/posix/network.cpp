@@ -3,17 +3,15 @@
 #include <arpa/inet.h>
 #include <ifaddrs.h>
 #include <net/if.h>
-#include <netdb.h>
 #include <netinet/tcp.h>
 #include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
-#include <cstring>
-#include <memory>
 #include <thread>
 
 #include "ipc/platform/posix/posix.h"
+#include "ipc/platform/resolve.h"
 
 namespace bsk {
 namespace {
@@ -21,44 +19,12 @@ namespace {
 using posix::failure;
 using posix::fd_of;
 
-constexpr int kBacklog = 4096;
 constexpr Millis kFullBacklogPause = 2ms;
 constexpr int kFullBacklogTries = 1000;
-
-void set_option(const Socket& socket, int level, int name, int value) {
-  ::setsockopt(fd_of(socket), level, name, &value, sizeof value);
-}
 
 void tune_connection(const Socket& socket) {
   set_option(socket, IPPROTO_TCP, TCP_NODELAY, 1);
   set_option(socket, SOL_SOCKET, SO_KEEPALIVE, 1);
-}
-
-std::optional<Endpoint> endpoint_of(const sockaddr& address) {
-  if (address.sa_family == AF_INET) {
-    const auto& v4 = reinterpret_cast<const sockaddr_in&>(address);
-    std::array<std::uint8_t, 4> octets{};
-    std::memcpy(octets.data(), &v4.sin_addr, octets.size());
-    return Endpoint{IpAddress::v4(octets), ntohs(v4.sin_port)};
-  }
-  if (address.sa_family != AF_INET6) return std::nullopt;
-  const auto& v6 = reinterpret_cast<const sockaddr_in6&>(address);
-  Endpoint endpoint{{}, ntohs(v6.sin6_port)};
-  std::memcpy(endpoint.address.bytes.data(), &v6.sin6_addr, endpoint.address.bytes.size());
-  return endpoint;
-}
-
-using AddressList = std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)>;
-
-Result<AddressList> resolve(const std::string& host, std::uint16_t port) {
-  addrinfo hints{};
-  hints.ai_socktype = SOCK_STREAM;
-  hints.ai_flags = AI_NUMERICSERV;
-  addrinfo* found = nullptr;
-  if (const int cause = ::getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found); cause != 0)
-    return Error{Code::local, cat("cannot find the host ", quoted(host), ": ", ::gai_strerror(cause))}.because(
-        "unresolved");
-  return AddressList{found, &::freeaddrinfo};
 }
 
 Result<sockaddr_un> local_address(const std::filesystem::path& path) {
@@ -166,17 +132,7 @@ Result<Socket> listen_tcp(const Endpoint& endpoint) {
       return socket;
   }
   const int cause = errno;
-  return failure(cat("cannot listen on ", endpoint.text()),
-                 cause == EADDRINUSE ? "stop the program that has this port in use, or choose another with --port"
-                                     : "check --listen and --port",
-                 cause);
-}
-
-std::uint16_t port_of(const Socket& listener) {
-  sockaddr_storage address{};
-  socklen_t size = sizeof address;
-  ::getsockname(fd_of(listener), reinterpret_cast<sockaddr*>(&address), &size);
-  return endpoint_of(reinterpret_cast<sockaddr&>(address)).value_or(Endpoint{}).port;
+  return failure(cat("cannot listen on ", endpoint.text()), listening_hint(cause == EADDRINUSE), cause);
 }
 
 Result<Socket> listen_local(const std::filesystem::path& path, Audience audience) {
@@ -204,6 +160,8 @@ Result<Accepted> accept_from(const Socket& listener) {
   if (peer) tune_connection(socket);
   return Accepted{std::move(socket), peer.value_or(Endpoint{})};
 }
+
+bool can_identify_peer(const Socket& /*connection*/) { return true; }
 
 bool peer_is_owner(const Socket& connection) {
   const auto user = posix::peer_user(connection);

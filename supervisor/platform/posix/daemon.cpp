@@ -58,12 +58,12 @@ void prepare_process() {
   std::signal(SIGCHLD, SIG_DFL);
 }
 
-Status link_daemon_file(const Home& home) {
+Result<fs::path> place_daemon_file(const Home& home) {
   const fs::path target = home.gateway().filename() / home.daemon_file().filename();
   ::unlink(home.daemon_file().c_str());
   if (::symlink(target.c_str(), home.daemon_file().c_str()) != 0)
     return posix::failure(cat("cannot write ", home.daemon_file().string()));
-  return kOk;
+  return target.filename();
 }
 
 Status become_user(const std::string& name, const Home& home, const std::vector<fs::path>& sockets) {

@@ -1,0 +1,39 @@
+# The libraries for Windows, from the sources that scripts/cross_dependencies.sh has unpacked in SOURCES.
+# Their own configure steps would take longer than compiling them, and the target never varies.
+cmake_minimum_required(VERSION 3.22)
+project(libraries C CXX)
+add_compile_options(-O2 -w -ffunction-sections)
+
+set(event ${SOURCES}/libevent)
+set(event_sources buffer buffer_iocp bufferevent bufferevent_async bufferevent_ratelim bufferevent_sock event event_iocp
+                  evmap evthread evthread_win32 evutil evutil_rand evutil_time log signal strlcpy win32select)
+list(TRANSFORM event_sources REPLACE ".+" "${event}/\\0.c")
+add_library(event_core STATIC ${event_sources})
+target_include_directories(event_core PRIVATE ${event}/WIN32-Code/nmake ${event}/WIN32-Code ${event}/include
+                                              ${event}/compat)
+target_compile_definitions(event_core PRIVATE EVENT__HAVE_STDINT_H)
+install(DIRECTORY ${event}/include/event2 ${event}/WIN32-Code/nmake/event2 TYPE INCLUDE)
+
+set(sodium ${SOURCES}/libsodium/src/libsodium)
+file(COPY ${SOURCES}/libsodium/builds/msvc/version.h DESTINATION ${sodium}/include/sodium)
+file(GLOB_RECURSE sodium_sources ${sodium}/*.c)
+add_library(sodium STATIC ${sodium_sources})
+target_include_directories(sodium PRIVATE ${sodium}/include/sodium)
+target_compile_definitions(sodium PRIVATE SODIUM_STATIC CONFIGURED NATIVE_LITTLE_ENDIAN HAVE_TI_MODE HAVE_INLINE_ASM)
+target_compile_options(sodium PRIVATE -fno-strict-aliasing -fno-strict-overflow)
+install(DIRECTORY ${sodium}/include/ TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+
+add_library(simdjson STATIC ${SOURCES}/simdjson/singleheader/simdjson.cpp)
+# GCC misaligns AVX values on the Windows stack.
+target_compile_definitions(simdjson PRIVATE SIMDJSON_IMPLEMENTATION_ICELAKE=0 SIMDJSON_IMPLEMENTATION_HASWELL=0)
+install(FILES ${SOURCES}/simdjson/singleheader/simdjson.h TYPE INCLUDE)
+install(TARGETS event_core sodium simdjson)
+
+set(GFLAGS_BUILD_STATIC_LIBS ON)
+set(GFLAGS_INSTALL_STATIC_LIBS ON)
+set(GFLAGS_INSTALL_HEADERS ON)
+add_subdirectory(${SOURCES}/gflags gflags)
+
+# Only tests use this one.
+add_compile_options(-O0)
+add_subdirectory(/usr/src/googletest googletest)
