@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
-# Checks the format of all C++, and runs clang-tidy on what this platform builds, or on the files named.
+# Checks the format of all C++, and runs clang-tidy on what this platform builds, or on the targets named.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format --dry-run --Werror
 
-cmake -S . -B build --log-level=WARNING >/dev/null
-if [ $# -gt 0 ]; then
-  printf '%s\n' "$@"
-else
-  sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/compile_commands.json | sort -u
-fi | xargs -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build --quiet --extra-arg=-Wno-unknown-warning-option 2>&1 |
-  { grep -v 'warnings\? generated\.$' || true; }
+# clang-tidy spends most of its time in the standard headers, so each target is read as one file. The price is that a
+# name in an unnamed namespace must be unique within its target.
+cmake -S . -B build/lint -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++ \
+  -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 >/dev/null
+targets=$(IFS='|' && echo "${*:-.*}")
+sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/lint/compile_commands.json | grep -E "/($targets)\.dir/" |
+  xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build/lint --quiet 2>&1 |
+  { grep -v ' generated\.$' || true; }

@@ -11,7 +11,7 @@
 namespace bsk::cli {
 namespace {
 
-constexpr std::size_t kReadBytes = 256 << 10;
+constexpr std::size_t kReceiveBytes = 256 << 10;
 constexpr std::size_t kLargestReply = kMaxResultBytes + 4096;
 // An interrupt that comes just before a wait does not cut it short.
 constexpr Millis kLongestBlindWait = 250ms;
@@ -44,7 +44,7 @@ Status Connection::flush(Instant deadline) {
 
 Result<Frame> Connection::receive(Instant deadline) {
   if (const auto flushed = flush(deadline); !flushed) return flushed.error();
-  static std::array<char, kReadBytes> buffer;
+  static std::array<char, kReceiveBytes> buffer;
   for (;;) {
     auto text = codec_.next(kLargestReply);
     if (!text) return garbled(text.error());

@@ -17,7 +17,7 @@ using simdjson::dom::element_type;
 // A parser holds about 14 times its largest text, so only small ones are worth keeping.
 constexpr std::size_t kLargestKeptParser = 64 << 10;
 
-Error invalid(std::string_view why) { return {Code::protocol_error, cat("not valid JSON: ", why)}; }
+Error not_json(std::string_view why) { return {Code::protocol_error, cat("not valid JSON: ", why)}; }
 
 Status check_keys(const Json::Object& members) {
   std::vector<std::string_view> keys;
@@ -25,7 +25,7 @@ Status check_keys(const Json::Object& members) {
   for (const auto& member : members) keys.push_back(member.first);
   std::ranges::sort(keys);
   const auto repeated = std::ranges::adjacent_find(keys);
-  if (repeated != keys.end()) return invalid(cat("the key ", quoted(*repeated), " is repeated"));
+  if (repeated != keys.end()) return not_json(cat("the key ", quoted(*repeated), " is repeated"));
   return kOk;
 }
 
@@ -118,7 +118,7 @@ Result<Json> parse_json_keeping(std::string text, std::string_view raw_key) {
     text = mend_javascript_json(text);
     failure = parser.parse(text).get(root);
   }
-  if (failure) return invalid(simdjson::error_message(failure));
+  if (failure) return not_json(simdjson::error_message(failure));
   return convert_keeping(root, text, raw_key);
 }
 

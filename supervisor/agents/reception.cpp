@@ -116,7 +116,7 @@ void Reception::forward(const std::weak_ptr<AgentConnection>& from, const CallPt
   const Route found = route(core_.directory, *call);
   const auto worker = found.browser ? fleet_.worker_for((*found.browser)->id()) : found.browser.error();
   if (!worker) {
-    const Error error = worker.error();
+    const Error& error = worker.error();
     if (!found.worth_waiting && error.reason() != "resting") return call->finish(error);
     const Millis limit{call->params["timeout_ms"].integer().value_or(kBrowserWait.count())};
     return wait(

@@ -5,7 +5,7 @@
 namespace bsk {
 namespace {
 
-constexpr std::int64_t kFormatVersion = 1;
+constexpr std::int64_t kLineVersion = 1;
 constexpr std::size_t kLongestField = 512;
 
 std::string line_of(Json head, const Json& fields) {
@@ -32,7 +32,7 @@ void Journal::write(Allowance& allowance, std::string_view level, std::string_vi
   }
   ++allowance.used;
   const std::int64_t now = unix_ms();
-  const auto head = Json::object({{"v", kFormatVersion}, {"time", rfc3339(now)}, {"level", level}, {"event", event}});
+  const auto head = Json::object({{"v", kLineVersion}, {"time", rfc3339(now)}, {"level", level}, {"event", event}});
   // There is nowhere to report that the log cannot be written, and it is no reason to stop serving.
   static_cast<void>(log_.append(line_of(head, fields), now));
 }
@@ -52,7 +52,7 @@ Json Journal::refusal_counts() const { return Json::Object(refusal_counts_.begin
 void Journal::audit(const Json::Array& records) {
   if (records.empty()) return;
   std::string lines;
-  for (const Json& record : records) lines += line_of(Json::object({{"v", kFormatVersion}}), record);
+  for (const Json& record : records) lines += line_of(Json::object({{"v", kLineVersion}}), record);
   if (const auto written = audit_.append(lines, unix_ms()); !written)
     warn("audit_records_lost", Json::object({{"count", records.size()}, {"cause", written.error().message}}));
 }

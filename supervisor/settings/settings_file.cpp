@@ -12,7 +12,7 @@
 namespace bsk {
 namespace {
 
-constexpr std::int64_t kFormatVersion = 1;
+constexpr std::int64_t kSettingsVersion = 1;
 
 std::string place_of(const toml::source_region& region) { return cat(kSettingsFile, " line ", region.begin.line); }
 
@@ -57,8 +57,8 @@ Result<Given> parse_settings_file(std::string_view text) {
     std::string name(key.str());
     std::ranges::replace(name, '_', '-');
     if (name == "version") {
-      if (node.value<std::int64_t>() == kFormatVersion) continue;
-      return mistake(key.source(), cat("this bsk reads only version ", kFormatVersion));
+      if (node.value<std::int64_t>() == kSettingsVersion) continue;
+      return mistake(key.source(), cat("this bsk reads only version ", kSettingsVersion));
     }
     const auto* flag = std::ranges::find(kStartFlags, name, &StartFlag::name);
     if (flag == kStartFlags.end()) return mistake(key.source(), cat("there is no setting ", quoted(key.str())));

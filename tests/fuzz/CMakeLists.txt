@@ -1,5 +1,5 @@
 # One libFuzzer target for each parser that faces a peer. scripts/fuzz.sh runs them.
-if(NOT BSK_SANITIZE OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   return()
 endif()
 

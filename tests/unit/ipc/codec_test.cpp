@@ -106,6 +106,20 @@ TEST(Records, ClearTextIsRefusedOnAnEncryptedWebSocket) {
   EXPECT_EQ(feed(pair.server, client_frame(Opcode::text, "{}")), Texts{"protocol_error"});
 }
 
+Texts read_changing_hands(Codec codec, std::string_view wire, std::mt19937& random) {
+  Texts received;
+  while (!wire.empty()) {
+    const auto part = wire.substr(0, 1 + random() % 70'000);
+    wire.remove_prefix(part.size());
+    codec.input.tail() += part;
+    while (auto text = *codec.next(kLimit)) {
+      received.push_back(*text);
+      codec = *Codec::restore(codec.save());
+    }
+  }
+  return received;
+}
+
 // However the bytes are cut, and though the connection changes hands after every frame.
 TEST(HandOff, LosesNoByteInAnyFraming) {
   std::mt19937 random(20261225);
@@ -122,17 +136,7 @@ TEST(HandOff, LosesNoByteInAnyFraming) {
       const std::string body = is_encrypted ? pair.sealed(text) : text + (is_websocket ? "" : "\n");
       wire += is_websocket ? client_frame(is_encrypted ? Opcode::binary : Opcode::text, body) : body;
     }
-    Texts received;
-    for (std::string_view rest = wire; !rest.empty();) {
-      const auto part = rest.substr(0, 1 + random() % 70'000);
-      rest.remove_prefix(part.size());
-      codec.input.tail() += part;
-      while (auto text = *codec.next(kLimit)) {
-        received.push_back(*text);
-        codec = *Codec::restore(codec.save());
-      }
-    }
-    EXPECT_TRUE(received == sent) << "round " << round;
+    EXPECT_TRUE(read_changing_hands(codec, wire, random) == sent) << "round " << round;
   }
 }
 

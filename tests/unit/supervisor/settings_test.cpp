@@ -4,6 +4,7 @@
 
 #include "ipc/platform/files.h"
 #include "ipc/start_flags.h"
+#include "ipc/text.h"
 #include "tests/unit/support.h"
 
 namespace bsk {
@@ -45,7 +46,7 @@ TEST_F(SettingsFile, HasEveryStartFlagAndReadsIt) {
   for (const StartFlag& flag : kStartFlags) {
     const std::string name(flag.name);
     const std::string wanted = flag.form == StartFlag::Form::toggle ? " must be true or false" : " is empty";
-    EXPECT_EQ(mistake(name + " = \"\""), "gateway.toml line 1: " + name + wanted);
+    EXPECT_EQ(mistake(name + " = \"\""), cat("gateway.toml line 1: ", name, wanted));
   }
 }
 
