@@ -1,9 +1,11 @@
 // Bundles the extension into build/extension.
 import { cpSync, existsSync, rmSync } from "node:fs";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
-const root = path.resolve(import.meta.dirname, "..");
+// Debian 12's Node.js 18 has no import.meta.dirname.
+const root = fileURLToPath(new URL("..", import.meta.url));
 const source = path.join(root, "extension");
 const outdir = path.join(root, "build/extension");
 

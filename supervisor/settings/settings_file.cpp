@@ -17,7 +17,8 @@ constexpr std::int64_t kSettingsVersion = 1;
 std::string place_of(const toml::source_region& region) { return cat(kSettingsFile, " line ", region.begin.line); }
 
 Error mistake(const toml::source_region& region, std::string_view what) {
-  return {Code::local, cat(place_of(region), ": ", what), "the keys are the flags of `bsk daemon start`"};
+  return {Code::local, cat(place_of(region), ": ", what),
+          "the file is TOML, and its keys are the flags of `bsk daemon start`"};
 }
 
 std::optional<std::string> text_of(const toml::node& node, StartFlag::Form form) {
