@@ -35,9 +35,15 @@ void WorkerProcess::tick() {
   if (std::exchange(messages_seen_, channel.messages_received()) != channel.messages_received()) silent_ticks_ = 0;
   ++silent_ticks_;
   if (silent_ticks_ == kTicksBeforeAsking) ask_for_report([] {});
-  if (silent_ticks_ >= kTicksBeforeKilling || channel.backlog() > kLargestBacklog ||
-      channel.open_questions() > kMostOpenQuestions)
+  if (seems_hung() || channel.backlog() > kLargestBacklog || channel.open_questions() > kMostOpenQuestions)
     kill("stopped answering");
+}
+
+bool WorkerProcess::seems_hung() {
+  if (silent_ticks_ < kTicksBeforeKilling - 1) return false;
+  const std::int64_t cpu_ms = usage_of(pid).cpu_ms;
+  const bool is_busy = std::exchange(cpu_ms_seen_, cpu_ms) != cpu_ms;
+  return silent_ticks_ >= (is_busy ? kTicksBeforeKillingBusy : kTicksBeforeKilling);
 }
 
 void WorkerProcess::ask_for_report(std::function<void()> done) {

@@ -14,6 +14,8 @@ class WorkerProcess {
   static constexpr Millis kTick = 500ms;
   static constexpr int kTicksBeforeAsking = 2;
   static constexpr int kTicksBeforeKilling = 5;
+  // One that is using the processor may only have a lot to do.
+  static constexpr int kTicksBeforeKillingBusy = 20;
   static constexpr int kExtraTicksToStart = 20;
   static constexpr Millis kTimeToObey = 1s;
   static constexpr std::size_t kLargestBacklog = 128 << 20;
@@ -48,11 +50,13 @@ class WorkerProcess {
   [[nodiscard]] bool is_dismissed() const { return is_dismissed_; }
 
  private:
+  bool seems_hung();
   void kill(std::string cause);
 
   Scheduler& timers_;
   std::uint64_t messages_seen_ = 0;
   int silent_ticks_ = -kExtraTicksToStart;
+  std::int64_t cpu_ms_seen_ = 0;
   std::string killed_because_;
   bool is_dismissed_ = false;
   Timer leaving_;

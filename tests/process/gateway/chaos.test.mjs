@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { descriptorsOf, Gateway, IS_ROOT, RESUMING, times } from "../../support/gateway.mjs";
 import { until } from "../../support/rig.mjs";
 
@@ -40,9 +40,13 @@ test("while workers are killed under load, other browsers fail no call, none run
       outcomes.push({ browser, expression, reply });
     }
   });
+  onTestFinished(() => {
+    isOver = true;
+    return Promise.allSettled(load);
+  });
   const random = seeded(SEED);
   for (let kill = 0; kill < KILLS; kill++) {
-    const goal = outcomes.length + random(100);
+    const goal = outcomes.length + random(40);
     await until("more calls are made", () => outcomes.length >= goal);
     await gateway.killWorker(browsers[random(VICTIMS)]);
   }

@@ -141,3 +141,11 @@ test("a worker that does not leave when told is killed", async () => {
   await gateway.ask("browser.forget", { browser: worker.id });
   expect(await causeOfEnd(worker)).toBe("did not leave when told");
 });
+
+test("a silent worker that is using the processor gets longer, but not for ever", async () => {
+  const worker = await puppet();
+  const began = performance.now();
+  process.kill(worker.pid, "SIGUSR1");
+  expect(await causeOfEnd(worker)).toBe("stopped answering");
+  expect(performance.now() - began).toBeGreaterThan(5000);
+});

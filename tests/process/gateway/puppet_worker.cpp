@@ -1,11 +1,12 @@
 // Stands in for bsk-worker. It joins its channel to the first socket that it is passed, the browser's, so that a test
-// can speak to the supervisor as a worker. It keeps every later socket.
+// can speak to the supervisor as a worker. It keeps every later socket, and SIGUSR1 makes it spin.
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
+#include <csignal>
 #include <cstring>
 #include <string>
 
@@ -31,6 +32,9 @@ void send_all(int to, const std::string& bytes) { ::send(to, bytes.data(), bytes
 }  // namespace
 
 int main() {
+  std::signal(SIGUSR1, [](int) {
+    while (::getpid() > 0) continue;
+  });
   int test = -1;
   std::string early;
   ::fcntl(kChannel, F_SETFL, 0);

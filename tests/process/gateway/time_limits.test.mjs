@@ -81,12 +81,12 @@ describe.concurrent("time limits", () => {
     const leftOut = () => lines("lines_left_out").reduce((sum, { count }) => sum + count, 0);
 
     for (let attempt = 0; attempt < 100; attempt++) await noisy.agent("ann", { token: "wrong" });
-    await expect.poll(() => lines("refused").length + leftOut(), { interval: 1000 }).toBe(100);
+    await until("all are accounted for", () => lines("refused").length + leftOut() === 100);
     expect([leftOut() > 0, (await noisy.status()).refusals]).toEqual([true, { bad_token: 100 }]);
 
     const [owner, before] = [await noisy.local(), leftOut()];
     await Promise.all(Array.from({ length: 9000 }, () => owner.call("daemon.reload")));
-    await expect.poll(() => lines("reloaded").length + leftOut() - before, { interval: 1000 }).toBe(9000);
+    await until("all are accounted for", () => lines("reloaded").length + leftOut() - before === 9000);
     expect(leftOut()).toBeGreaterThan(before);
   });
 });
