@@ -40,7 +40,8 @@ test("while workers are killed under load, other browsers fail no call, none run
       outcomes.push({ browser, expression, reply });
     }
   });
-  onTestFinished(() => {
+  onTestFinished(({ task }) => {
+    if (task.result.state === "fail") console.error(gateway.logText());
     isOver = true;
     return Promise.allSettled(load);
   });
