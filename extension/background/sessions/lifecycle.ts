@@ -27,7 +27,6 @@ export interface StartParams {
   session_id: string;
   agent?: string;
   may_open_files?: boolean;
-  limited?: boolean;
   width?: number;
   height?: number;
   focused?: boolean;
@@ -46,7 +45,6 @@ export async function startSession(params: StartParams, signal: AbortSignal): Pr
     id: params.session_id,
     agent: params.agent ?? "",
     mayOpenFiles: params.may_open_files === true,
-    isLimited: params.limited === true,
     windowId,
     tabIds: [],
     currentTabId: undefined,

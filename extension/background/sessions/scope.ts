@@ -54,7 +54,7 @@ export function refuseRestricted(session: Session, url: string): void {
 
 async function admitPersonsTab(session: Session, method: Method, tabId: number): Promise<void> {
   await personsTab(session, tabId);
-  if (!switches.read_any_tab || session.isLimited || !READS_ANY_TAB.has(method))
+  if (!switches.read_any_tab || !READS_ANY_TAB.has(method))
     throw new ToolError("permission_denied", `tab ${tabId} is the person's, and has not been lent`, {
       reason: "agent_window_scope",
       hint: `ask for it with \`bsk tab borrow ${tabId}\``,

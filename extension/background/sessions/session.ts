@@ -15,8 +15,6 @@ export interface Session {
   readonly id: string;
   readonly agent: string;
   readonly mayOpenFiles: boolean;
-  /** The agent's token has limits, so it never reads a tab that was not lent. */
-  readonly isLimited: boolean;
   readonly windowId: number;
   /** The session's own and lent tabs, the most recently current one last. */
   tabIds: number[];
