@@ -1,8 +1,8 @@
 // Everything that the service worker may ask of a frame.
-import { aim, aimThrough, mapThrough, nextFrame, scrollingEnded } from "./act/aim.ts";
+import { aim, aimThrough, handlersDone, mapThrough, nextFrame, scrollingEnded } from "./act/aim.ts";
 import { aimCheck, beginSelect, checkedAfterClick, endSelect } from "./act/choices.ts";
 import { beginFill, blur, endFill, focus, paste, restartFill, typingTarget, undoFill } from "./act/fields.ts";
-import { addFilePart, dropFiles, dropStagedFiles, endFile, giveFiles, giveFilesTo, isFileInput } from "./act/files.ts";
+import { addFilePart, collectFiles, dropFiles, endFile, giveFiles, giveFilesTo, isFileInput } from "./act/files.ts";
 import { takeVerdict } from "./act/guard.ts";
 import { markListening } from "./read/listeners.ts";
 import { snapshot } from "./read/snapshot.ts";
@@ -17,15 +17,16 @@ export const api = {
   beginFill,
   blur,
   checkedAfterClick,
+  collectFiles,
   cornersOfTarget,
   dropFiles,
-  dropStagedFiles,
   endFile,
   endFill,
   exists,
   focus,
   giveFiles,
   giveFilesTo,
+  handlersDone,
   hoverCandidates,
   html,
   isFileInput,

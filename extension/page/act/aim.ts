@@ -29,6 +29,12 @@ const SPOTS = [
   [0.06, 0.9],
   [0.94, 0.9],
 ] as const;
+/** A line or a ring of a drawing fills little of its box. */
+const GRID_SIDE = 21;
+const GRID_SPOTS = Array.from(
+  { length: GRID_SIDE ** 2 },
+  (_, at) => [((at % GRID_SIDE) + 0.5) / GRID_SIDE, (Math.floor(at / GRID_SIDE) + 0.5) / GRID_SIDE] as const,
+);
 const ALIGNMENTS = ["center", "end", "start"] as const;
 const MAX_BOXES = 8;
 const ANIMATION_LIMIT_MS = 4000;
@@ -37,12 +43,18 @@ const SCROLL_LIMIT_MS = 1000;
 // A frame that is off the screen gets no animation frames.
 const FRAME_LIMIT_MS = 50;
 const MOVING_PROPERTY = /transform|translate|scale|rotate|top|left|right|bottom|margin|width|height|inset/i;
+const SCRIPTED_PLACE = /(^|; )(transform|translate|top|left|right|bottom|inset|margin-top|margin-left): /;
 
 export function nextFrame(): Promise<void> {
   return new Promise((done) => {
     requestAnimationFrame(() => done());
     setTimeout(done, FRAME_LIMIT_MS);
   });
+}
+
+/** Pages put off their answer to an event until the next task or the next frame. */
+export async function handlersDone(): Promise<void> {
+  await Promise.all([nextFrame(), new Promise((done) => setTimeout(done))]);
 }
 
 const isControl = (element: Element) => CONTROL_ROLES.has(roleOf(element));
@@ -66,8 +78,9 @@ function candidates(element: Element, surfaces: Element[], offset: Point | undef
       .flatMap((box) => intersect(box, view) ?? [])
       .slice(0, MAX_BOXES),
   );
+  const spots = element instanceof SVGElement && element.ownerSVGElement ? [...SPOTS, ...GRID_SPOTS] : SPOTS;
   return parts.flatMap(({ x, y, width, height }) =>
-    SPOTS.map(([across, down]) => ({ x: x + width * across, y: y + height * down })),
+    spots.map(([across, down]) => ({ x: x + width * across, y: y + height * down })),
   );
 }
 
@@ -142,6 +155,10 @@ function isAnimated(element: Element): boolean {
   return false;
 }
 
+/** A script that moves something does so through its inline style. */
+const mayBeScripted = (element: Element) =>
+  closest(element, (each) => SCRIPTED_PLACE.test(each.getAttribute("style") ?? "")) !== null;
+
 async function staysUnderPoint(element: Element, point: Point): Promise<boolean> {
   const before = element.getBoundingClientRect();
   await nextFrame();
@@ -167,7 +184,7 @@ export async function aimAt(element: Element, options: AimOptions): Promise<Fram
   const { point, obstacle } = sight(element, options);
   if (!point) throw coveredBy(element, obstacle);
   // The guard catches a first attempt that misses, which spares every other click the wait for two frames.
-  if ((options.attempt > 0 || options.watch) && !(await staysUnderPoint(element, point)))
+  if ((options.attempt > 0 || options.watch || mayBeScripted(element)) && !(await staysUnderPoint(element, point)))
     throw new Refusal("element_moving", "is still moving");
   if (options.guard) guardPointer(element, point, (hit) => reaches(element, hit));
   return toFramePoint(point);

@@ -1,4 +1,4 @@
-// Files for an upload, built from parts. The browser keeps large blobs on disk.
+// Files for an upload, collected whole from the extension or built from parts.
 import { centreOf } from "../dom/geometry.ts";
 import { elementAt } from "../dom/tree.ts";
 import { isDisabled } from "../read/states.ts";
@@ -10,9 +10,11 @@ import { announce, controlBehind } from "./fields.ts";
 let parts: Blob[] = [];
 let files: File[] = [];
 
-export function dropStagedFiles(): void {
+/** Begins an upload, and says whether this world could ask the extension for the files. */
+export async function collectFiles(ticket: string): Promise<boolean> {
   parts = [];
-  files = [];
+  files = (await globalThis.chrome?.runtime?.sendMessage({ ticket })) ?? [];
+  return files.length > 0;
 }
 
 export function addFilePart(base64: string): void {
@@ -27,7 +29,7 @@ export function endFile(name: string, type: string): void {
 function takeFiles(): DataTransfer {
   const transfer = new DataTransfer();
   for (const file of files) transfer.items.add(file);
-  dropStagedFiles();
+  files = [];
   return transfer;
 }
 

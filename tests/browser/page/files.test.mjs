@@ -49,6 +49,18 @@ test("upload reaches a hidden input, a chooser and a drop zone, byte for byte", 
   );
 });
 
+test("an uploaded file can be read after its transfer has gone, also on a blank page", async () => {
+  const bytes = randomBytes(1_300_000);
+  const file = fileWith("late.bin", bytes);
+  for (const url of [agent.site.page(""), "about:blank"]) {
+    await agent.run("navigate", url);
+    await agent.value(`document.body.innerHTML = "<input id=chosen type=file>"`);
+    await agent.run("upload", "#chosen", "--file", file);
+    const held = await agent.value("chosen.files[0].bytes().then((bytes) => bytes.toBase64())");
+    expect(sha256(Buffer.from(held, "base64"))).toBe(sha256(bytes));
+  }
+});
+
 test("download saves a link, a form's answer, a blob, a data: URL and a new tab's file", async () => {
   const bytes = randomBytes(1_300_000);
   const file = agent.site.file(bytes, { "content-disposition": 'attachment; filename="report.bin"' });

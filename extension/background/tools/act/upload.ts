@@ -5,6 +5,7 @@ import { isFields } from "../../../shared/json.ts";
 import type { Handler } from "../../calls/call.ts";
 import { ToolError } from "../../calls/errors.ts";
 import type { World } from "../../cdp/worlds.ts";
+import { lastingCopyOf, offer } from "../../files/hand_over.ts";
 import { mediaTypeOf, stagedFile } from "../../files/staging.ts";
 import { requirePlainName } from "../../files/transfers.ts";
 import type { Session } from "../../sessions/session.ts";
@@ -18,12 +19,7 @@ const MAX_FILES = 20;
 const PART_BYTES = 4 << 20;
 const CHOOSER_LIMIT_MS = 3000;
 
-interface Upload {
-  name: string;
-  file: File;
-}
-
-function uploadsOf(session: Session, files: unknown): Promise<Upload[]> {
+function uploadsOf(session: Session, files: unknown): Promise<File[]> {
   const malformed = new ToolError("invalid_params", `files must be 1 to ${MAX_FILES} of {transfer_id, name}`, {
     hint: `give --file up to ${MAX_FILES} times`,
   });
@@ -32,23 +28,25 @@ function uploadsOf(session: Session, files: unknown): Promise<Upload[]> {
     files.map(async (each: unknown) => {
       if (!isFields(each) || typeof each.transfer_id !== "string" || typeof each.name !== "string") throw malformed;
       requirePlainName(each.name);
-      return { name: each.name, file: await stagedFile(session, each.transfer_id) };
+      const bytes = await lastingCopyOf(await stagedFile(session, each.transfer_id));
+      return new File([bytes], each.name, { type: await mediaTypeOf(each.name) });
     }),
   );
 }
 
-async function copyInto(page: Page, world: World, uploads: Upload[]): Promise<void> {
-  await page.ask(world, "dropStagedFiles");
-  for (const { name, file } of uploads) {
+async function copyInto(page: Page, world: World, uploads: File[]): Promise<void> {
+  if (await offer(uploads, (ticket) => page.ask(world, "collectFiles", ticket))) return;
+  // Blank and data: pages cannot reach the extension, so there the bytes go through the debugger.
+  for (const file of uploads) {
     for (let offset = 0; offset < file.size; offset += PART_BYTES) {
       const bytes = new Uint8Array(await file.slice(offset, offset + PART_BYTES).arrayBuffer());
       await page.ask(world, "addFilePart", bytes.toBase64());
     }
-    await page.ask(world, "endFile", name, await mediaTypeOf(name));
+    await page.ask(world, "endFile", file.name, file.type);
   }
 }
 
-async function throughChooser(page: Page, world: World, target: Target, uploads: Upload[]): Promise<void> {
+async function throughChooser(page: Page, world: World, target: Target, uploads: File[]): Promise<void> {
   const { connection } = page.tab;
   let chooser: Protocol.Page.FileChooserOpenedEvent | undefined;
   const stopListening = connection.on("Page.fileChooserOpened", (event) => {
