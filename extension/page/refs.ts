@@ -19,6 +19,7 @@ const ROW_KEYS = [
   "row-id",
 ];
 const KEYED_ROW = ROW_KEYS.map((key) => `[${key}]`).join();
+const PLACED_ROW = '[style^="top:"], [style*=" top:"], [style*="translate"]';
 const MAX_NAMED_MATCHES = 4;
 const MAX_ROW_CHARS = 400;
 const MAX_DESCRIBED_CHARS = 60;
@@ -50,7 +51,16 @@ export function nextRef(atLeast = 0): number {
   return nextNumber;
 }
 
-const keyOf = (row: Element) => ROW_KEYS.map((key) => row.getAttribute(key)).join();
+const placeOf = (row: Element | null) => (row instanceof HTMLElement ? row.style.top + row.style.transform : "");
+const keyOf = (row: Element) =>
+  row.matches(KEYED_ROW) ? ROW_KEYS.map((key) => row.getAttribute(key)).join() : placeOf(row);
+
+/** A virtual list's row has a key, or else is one of several that a script has put in their places. */
+function rowAround(element: Element): Element | null {
+  const keyed = element.closest(KEYED_ROW);
+  const placed = keyed ? null : element.closest(PLACED_ROW);
+  return placed && (placeOf(placed.previousElementSibling) || placeOf(placed.nextElementSibling)) ? placed : keyed;
+}
 
 // Controls that share a keyed ancestor must not each read all of its text.
 function leadingText(row: Element): string {
@@ -62,13 +72,13 @@ function leadingText(row: Element): string {
 }
 
 function rowOf(element: Element): Entry["row"] {
-  const row = element.closest(KEYED_ROW);
+  const row = rowAround(element);
   return row ? { key: keyOf(row), text: leadingText(row) } : undefined;
 }
 
 /** A virtual list gives the same elements to another record, and a ref to the old record must not follow. */
 function isRecycled(element: Element, { row }: Entry): boolean {
-  const now = row && element.closest(KEYED_ROW);
+  const now = row && rowAround(element);
   return Boolean(now && keyOf(now) !== row.key && leadingText(now) !== row.text);
 }
 
@@ -118,10 +128,14 @@ function byRef(ref: string): Element {
   return element;
 }
 
+const isDrawn = (element: Element) => surfacesOf(element).length > 0;
+
 export function matchesOf(selector: string): Element[] {
   try {
     const light = [...document.querySelectorAll(selector)].filter((element) => !isMarking(element));
-    return light.length ? light : queryDeep(document, selector).filter((element) => !isMarking(element));
+    if (light.some(isDrawn)) return light;
+    const deep = queryDeep(document, selector).filter((element) => !isMarking(element));
+    return light.length && !deep.some(isDrawn) ? light : deep;
   } catch {
     throw new Refusal("invalid_selector", "is not a valid CSS selector");
   }
@@ -130,7 +144,7 @@ export function matchesOf(selector: string): Element[] {
 function bySelector(selector: string, first: boolean): Element {
   const matches = matchesOf(selector);
   // Pages keep hidden twins, such as a menu for small screens, and those are not what anyone means.
-  const shown = matches.length > 1 ? matches.filter((element) => surfacesOf(element).length) : matches;
+  const shown = matches.length > 1 ? matches.filter(isDrawn) : matches;
   if (shown.length > 1 && !first) {
     const named = shown.slice(0, MAX_NAMED_MATCHES).map(describe).join(", ");
     throw new Refusal(

@@ -30,15 +30,34 @@ function reasonOf(thrown: unknown): string {
 export class Connection {
   readonly #listeners = new Map<string, Set<Listener>>();
   readonly #watchers = new Set<() => void>();
+  readonly #unanswered = new Set<{ channel: Channel; abandon: (cause: Error) => void }>();
+  readonly #outerChannels = new Map<string, Channel>();
 
-  constructor(readonly tabId: number) {}
+  constructor(readonly tabId: number) {
+    this.on("Target.attachedToTarget", ({ sessionId }, outer) => this.#outerChannels.set(sessionId, outer));
+    this.on("Target.detachedFromTarget", ({ sessionId }) => this.#close(sessionId));
+  }
+
+  /** The browser never answers a command whose frame has left its process meanwhile. */
+  #close(closed: string): void {
+    this.#outerChannels.delete(closed);
+    for (const { channel, abandon } of this.#unanswered)
+      if (channel === closed) abandon(new Error("the frame has gone"));
+    for (const [inner, outer] of this.#outerChannels) if (outer === closed) this.#close(inner);
+  }
 
   async send<C extends Command>(command: C, params?: ParamsOf<C>, channel?: Channel): Promise<ResultOf<C>> {
+    const { promise: abandoned, reject: abandon } = Promise.withResolvers<never>();
+    const waiting = { channel, abandon };
+    this.#unanswered.add(waiting);
     try {
       const target = { tabId: this.tabId, sessionId: channel };
-      return (await chrome.debugger.sendCommand(target, command, params as Record<string, unknown>)) as ResultOf<C>;
+      const answer = chrome.debugger.sendCommand(target, command, params as Record<string, unknown>);
+      return (await Promise.race([answer, abandoned])) as ResultOf<C>;
     } catch (thrown) {
       throw new CdpError(command, reasonOf(thrown));
+    } finally {
+      this.#unanswered.delete(waiting);
     }
   }
 

@@ -7,6 +7,7 @@ export class Frames {
   readonly #parents = new Map<string, string>();
   /** A cross-site frame is a target of its own, whose id is the frame's. */
   readonly #channels = new Map<string, string>();
+  readonly #leaving = new Set<Channel>();
 
   constructor(private readonly connection: Connection) {
     connection.on("Page.frameAttached", ({ frameId, parentFrameId }) => this.adopt(frameId, parentFrameId));
@@ -16,7 +17,14 @@ export class Frames {
     );
     connection.on("Target.detachedFromTarget", ({ sessionId }) => {
       for (const [frameId, channel] of this.#channels) if (channel === sessionId) this.#channels.delete(frameId);
+      this.#leaving.delete(sessionId);
     });
+    connection.on("Page.frameStartedNavigating", ({ frameId, navigationType }, channel) => {
+      if (channel && this.#channels.get(frameId) === channel && !/samedocument/i.test(navigationType))
+        this.#leaving.add(channel);
+    });
+    connection.on("Page.frameStoppedLoading", ({ frameId }) => this.#leaving.delete(this.#channels.get(frameId)));
+    connection.on("Page.frameNavigated", ({ frame }) => this.#leaving.delete(this.#channels.get(frame.id)));
     connection.on("Page.frameNavigated", ({ frame, type }, channel) => {
       if (frame.parentId || channel) return;
       this.mainId = frame.id;
@@ -49,6 +57,11 @@ export class Frames {
   channelOf(frameId: string): Channel {
     const parentId = this.#parents.get(frameId);
     return this.#channels.get(frameId) ?? (parentId && this.channelOf(parentId));
+  }
+
+  /** A cross-site frame that is waiting for its next page answers nothing until that has come. */
+  isLeaving(channel: Channel): boolean {
+    return this.#leaving.has(channel);
   }
 
   /** Every frame below the main one. */

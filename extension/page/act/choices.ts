@@ -5,7 +5,7 @@ import { checkedState, isDisabled } from "../read/states.ts";
 import { describe, resolve } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import type { AimOptions, FramePoint, Target } from "../types.ts";
-import { aimAt, nextFrame } from "./aim.ts";
+import { aimAt, handlersDone, nextFrame } from "./aim.ts";
 import { announce, controlBehind, requireUsable } from "./fields.ts";
 
 const MAX_LISTED_OPTIONS = 20;
@@ -51,7 +51,7 @@ export function beginSelect(target: Target, values: string[]) {
 
 /** Reads the choice back once the page's handlers have had their turn. */
 export async function endSelect(): Promise<void> {
-  await new Promise((done) => setTimeout(done));
+  await handlersDone();
   const held = [...(selecting?.element.selectedOptions ?? [])];
   if (JSON.stringify(held.map(({ value }) => value)) === JSON.stringify(selecting?.values)) return;
   throw new Refusal(
@@ -83,7 +83,7 @@ export async function checkedAfterClick(
   patienceMs: number,
 ): Promise<boolean | "mixed" | "gone"> {
   const deadline = performance.now() + patienceMs;
-  await new Promise((done) => setTimeout(done));
+  await handlersDone();
   while (checking && checkedState(checking) !== wanted) {
     if (!checking.isConnected && target.selector === undefined) return "gone";
     if (!checking.isConnected) checking = controlBehind(resolve(target), CHECKABLE);

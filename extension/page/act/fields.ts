@@ -26,6 +26,7 @@ const SET_TYPES = new Map([
 const TYPED_TYPES = new Set(["text", "search", "email", "url", "tel", "password", "number"]);
 const MAX_SHOWN_CHARS = 80;
 const MAX_ORNAMENT_PX = 80;
+const MAX_BOX_CHARS = 6;
 
 type Native = HTMLInputElement | HTMLTextAreaElement;
 const isNative = (element: Element): element is Native =>
@@ -179,9 +180,18 @@ function currentField(): HTMLElement | undefined {
   return twins.length === 1 ? (twins[0] as HTMLElement) : field;
 }
 
+/** The first of a row of boxes may share a code out among them. */
+function isSpread(field: Native, wanted: string): boolean {
+  if (!field.value || !wanted.startsWith(field.value)) return false;
+  const inputs: Native[] = [...(field.getRootNode() as ParentNode).querySelectorAll("input")];
+  const boxes = inputs.slice(inputs.indexOf(field)).slice(0, Math.ceil(wanted.length / field.value.length));
+  return boxes.map(({ value }) => value).join("") === wanted;
+}
+
 function holdsWanted(field: HTMLElement, wanted: string): boolean {
   const shown = textOf(field);
   if (isNative(field)) {
+    if (shown !== wanted && isSpread(field, wanted)) return true;
     // A suggestion is offered as a selected ending, which is not yet part of the value.
     const typed =
       field.selectionStart && field.selectionEnd === shown.length ? shown.slice(0, field.selectionStart) : shown;
@@ -199,13 +209,18 @@ function holdsWanted(field: HTMLElement, wanted: string): boolean {
   );
 }
 
+/** The text can miss a field that gives the focus away, or that the page draws anew just before. */
+function wasNotReached(): boolean {
+  const [landing, field] = [takeVerdict(), currentField()];
+  if (!filling || !field || textOf(field) !== filling.before || filling.before === filling.wanted) return false;
+  return field === filling.field ? landing === "missed" && field.isConnected : landing !== "hit";
+}
+
 /** Reads the field once the page's handlers have had their turn, waiting up to `patienceMs` for a slow one. */
 export async function endFill(
   patienceMs: number,
 ): Promise<{ holds: boolean; length: number; shown: string; before: string }> {
-  if (takeVerdict() === "missed" && filling?.field.isConnected && textOf(filling.field) === filling.before) {
-    throw new Refusal("input_not_delivered", "lost the focus before the text arrived");
-  }
+  if (wasNotReached()) throw new Refusal("input_not_delivered", "lost the focus before the text arrived");
   const deadline = performance.now() + patienceMs;
   await new Promise((done) => setTimeout(done));
   for (;;) {
@@ -254,13 +269,17 @@ export function blur(target: Target): void {
   if (contains(resolve(target), focused)) (focused as HTMLElement).blur();
 }
 
-/** Whether typing would reach anything here: "frame" leaves the question to the frame that has the focus. */
-export function typingTarget(): "element" | "frame" {
+/** Whether typing would reach anything here: "frame" leaves the question to the frame that has the focus, and "box" takes part of a code. */
+export function typingTarget(): "element" | "box" | "frame" {
   const focused = focusedElement();
   if (!focused || (focused === document.body && !document.body.isContentEditable))
     throw new Refusal("target_not_fillable", "is on no element");
   if (isNative(focused) && isReadOnly(focused))
     throw new Refusal("element_read_only", `is on ${describe(focused)}, which is read-only`);
   rememberFrames([focused]);
-  return isFrame(focused) ? "frame" : "element";
+  if (isFrame(focused)) return "frame";
+  const isBox =
+    isNative(focused) &&
+    ((focused.maxLength > 0 && focused.maxLength <= MAX_BOX_CHARS) || focused.autocomplete === "one-time-code");
+  return isBox ? "box" : "element";
 }

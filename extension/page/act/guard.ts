@@ -1,5 +1,5 @@
 // The page can change between a hit test and the input that follows. Guards check each event as it lands, and stop a stray one.
-import { contains, elementAt, focusedElement } from "../dom/tree.ts";
+import { closest, contains, elementAt, focusedElement } from "../dom/tree.ts";
 import type { Landing, Point } from "../types.ts";
 
 const POINTER_EVENTS = [
@@ -49,10 +49,17 @@ function slippedAway(element: Element, { x, y }: Point): boolean {
   return box.width > 0 && (x < box.left || x > box.right || y < box.top || y > box.bottom);
 }
 
+/** A press and a release on different elements make no click, however alike the two look. */
+function wasRedrawn(element: Element, hit: Element | null): boolean {
+  const isTwin = (each: Element) => each.localName === element.localName && each.textContent === element.textContent;
+  return !element.isConnected && closest(hit, isTwin) !== null;
+}
+
 export function guardPointer(element: Element, point: Point, accepts: (hit: Element | null) => boolean): void {
   let landing: Landing = "unseen";
   let released = false;
   let pressedOnElement = false;
+  let outlastedPress = false;
   const signal = listen(POINTER_EVENTS, (event) => {
     const { clientX, clientY } = event as MouseEvent;
     if (landing === "unseen") {
@@ -61,10 +68,17 @@ export function guardPointer(element: Element, point: Point, accepts: (hit: Elem
       pressedOnElement = contains(element, hit);
     } else if (event.type === "pointerup" && !released) {
       released = true;
-      if (pressedOnElement && !accepts(elementAt(clientX, clientY)) && slippedAway(element, point)) landing = "missed";
+      const hit = elementAt(clientX, clientY);
+      if (pressedOnElement && !accepts(hit) && slippedAway(element, point)) landing = "missed";
+      if (outlastedPress && wasRedrawn(element, hit)) landing = "missed";
     }
     if (landing === "missed") stop(event);
   });
+  // An element that its own press removes has done its work.
+  const afterPress = () => {
+    outlastedPress = element.isConnected;
+  };
+  addEventListener("mousedown", afterPress, { signal });
   let downloads = false;
   const onNavigate = ({ downloadRequest }: NavigateEvent) => {
     downloads ||= downloadRequest !== null;
@@ -81,11 +95,12 @@ export function guardPointer(element: Element, point: Point, accepts: (hit: Elem
 
 /** Keeps text from going to another field, should the focus move. */
 export function guardText(field: Element): void {
-  let landing: Landing = "hit";
+  let landing: Landing = "unseen";
   listen(["beforeinput"], (event) => {
-    if (contains(field, focusedElement())) return;
-    landing = "missed";
-    stop(event);
+    if (!contains(field, focusedElement())) {
+      landing = "missed";
+      stop(event);
+    } else if (landing === "unseen") landing = "hit";
   });
   verdict = () => landing;
 }

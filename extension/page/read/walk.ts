@@ -4,8 +4,8 @@ import { editorInput } from "../dom/editors.ts";
 import { boundsOf, boxesOf, intersect, surfacesOf, textRange, viewRect } from "../dom/geometry.ts";
 import { squash } from "../dom/strings.ts";
 import { contains, eachChild, eachSibling, isElement, isFrame, isText, shadowOf } from "../dom/tree.ts";
+import { looksClickable, ownsClicks } from "./clickable.ts";
 import type { Blocker } from "./layers.ts";
-import { isListening } from "./listeners.ts";
 import { contentOf, labelOf, tooltipOf } from "./names.ts";
 import { isShown, Kind, phraseName } from "./phrases.ts";
 import { enterBox, enterClip, holdsReachableControl, isOffPage, type Presence, scrollDirections } from "./presence.ts";
@@ -300,30 +300,3 @@ export class Walk {
 const NOT_TEXT = ":not(span, code, em, strong, b, i, small, img, svg, svg *), [role], [contenteditable]";
 const holdsOnlyText = (element: Element) =>
   !element.localName.includes("-") && !(element.firstElementChild && element.querySelector(NOT_TEXT));
-
-function looksClickable(element: Element, role: string, startsPointer: boolean): boolean {
-  const tag = element.localName;
-  if (tag === "label" && (element as HTMLLabelElement).control) return false;
-  if (startsPointer || isListening(element) || element.getAttribute("draggable") === "true") return true;
-  if (tag === "video" || tag === "audio") return element.hasAttribute("controls");
-  if (role === "gridcell" || role === "columnheader")
-    return element.hasAttribute("tabindex") || element.hasAttribute("aria-sort");
-  return false;
-}
-
-const MAX_WRAPPED_ITEMS = 6;
-
-/** Tells something that acts on a click from a wrapper that only listens for its content. */
-function ownsClicks(element: Element, children: Child[], pointer: boolean): boolean {
-  const hasTargets = (list: Child[]): boolean =>
-    list.some((child) => typeof child !== "string" && (child.hasRef || hasTargets(child.children)));
-  const hasOwnText = (list: Child[]): boolean =>
-    list.some(
-      (child) => typeof child === "string" || (!child.hasRef && (child.name !== "" || hasOwnText(child.children))),
-    );
-  if (!hasTargets(children)) return pointer || children.length <= MAX_WRAPPED_ITEMS;
-  if (element.getAttribute("draggable") === "true") return true;
-  return (
-    hasOwnText(children) && (pointer || (children.length <= MAX_WRAPPED_ITEMS && element.matches("tr, li, [role=row]")))
-  );
-}

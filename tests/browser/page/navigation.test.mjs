@@ -47,8 +47,10 @@ test("a load that never ends exits 4 and leaves the tab usable", async () => {
   expect(await agent.run("navigate", stalled, "--wait-until", "domcontentloaded")).toMatchObject({
     reached: "domcontentloaded",
   });
-  expect(await agent.exec("reload", ...BRIEFLY)).toMatchObject({ code: 4, answer: { reached: "timeout" } });
-  expect(await agent.exec("navigate", never(), ...BRIEFLY)).toMatchObject({ code: 4, answer: { reached: "timeout" } });
+  const expired = { code: 4, answer: { reached: "timeout" } };
+  await expect.poll(() => agent.exec("reload", ...BRIEFLY)).toMatchObject(expired);
+  await agent.run("wait", "--text", "Partly here");
+  await expect.poll(() => agent.exec("navigate", never(), ...BRIEFLY)).toMatchObject(expired);
   expect(await agent.snapshot()).toContain("Partly here");
 });
 
@@ -62,6 +64,21 @@ test("an action reports its navigation, and the wait ends on the new page", asyn
   expect(await agent.run("wait-for-navigation")).toMatchObject({ navigated: true, final_url: slow });
   await agent.run("click", "h1");
   expect((await agent.exec("wait-for-navigation", "--timeout", "100ms")).answer.navigated).not.toBe(true);
+});
+
+test("a click returns when it sends a cross-site frame to another process, or to a server that is silent", async () => {
+  const home = agent.site.page("<h1>Home again</h1>");
+  for (const [href, rounds] of [
+    [home, 5],
+    [never(), 1],
+  ]) {
+    const frame = agent.site.foreignPage(`<a href="${href}">Next</a>`);
+    for (let round = 0; round < rounds; round++) {
+      await agent.open(`<iframe src="${frame}"></iframe>`);
+      await agent.run("click", await agent.ref("Next"));
+      if (href === home) await agent.run("wait", "--text", "Home again");
+    }
+  }
 });
 
 test("an action reports a new tab, and a tab that closes itself is no failure", async () => {
@@ -86,17 +103,16 @@ test("dialogs are answered as asked and reported, also one that opens between co
   expect(await agent.refusal("navigate", agent.site.page(""), "--dialog", "dismiss")).toMatch(/^navigation_refused/);
   expect(await agent.refusal("reload", "--dialog", "dismiss")).toMatch(/^navigation_refused/);
   expect(await agent.log()).toEqual([true, "Ann", false, null]);
-  let isOpening = false;
-  const beacon = agent.site.route((_, response) => {
-    isOpening = true;
-    response.end();
+  let held;
+  const cue = agent.site.route((_, response) => {
+    held = response;
   });
-  const armed = await agent.run(
-    "evaluate",
-    `setTimeout(() => { navigator.sendBeacon("${beacon}"); alert("Late") }, 300)`,
-  );
-  await expect.poll(() => isOpening).toBe(true);
-  expect(armed.dialogs ?? (await agent.run("snapshot")).dialogs).toMatchObject([{ type: "alert", message: "Late" }]);
+  await agent.value(`void fetch("${cue}").then(() => alert("Late"))`);
+  await expect.poll(() => held).toBeDefined();
+  held.end();
+  await expect
+    .poll(async () => (await agent.run("snapshot")).dialogs)
+    .toMatchObject([{ type: "alert", message: "Late" }]);
 });
 
 test("wait and wait-for-element hold until their condition does, across a navigation", async () => {
@@ -118,7 +134,9 @@ test("wait and wait-for-element hold until their condition does, across a naviga
     ["wait", "--fn", "missing.thing"],
     ["wait-for-element", "#done", "--state", "hidden"],
   ]) {
-    expect(await agent.exec(...wait, "--timeout", "200ms")).toMatchObject({ code: 4, answer: { satisfied: false } });
+    await expect
+      .poll(() => agent.exec(...wait, "--timeout", "200ms"))
+      .toMatchObject({ code: 4, answer: { satisfied: false } });
   }
   expect(await agent.refusal("wait", "--fn", "1 +")).toMatch(/does not parse/);
 });

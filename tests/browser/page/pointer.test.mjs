@@ -43,6 +43,32 @@ test("a button that a blur pushes away is clicked once", async () => {
   expect(await agent.log()).toEqual(["send"]);
 });
 
+test("a button that a blur draws anew is clicked once, and its old ref is no success", async () => {
+  await open(`<input id=mail onblur="bar.innerHTML += ''"><div id=bar><button id=send>Send</button></div>`);
+  await agent.run("focus", "#mail");
+  expect(await agent.refusal("click", await agent.ref("Send"))).toMatch(/^ref_not_found/);
+  await agent.run("focus", "#mail");
+  await agent.run("click", "#send");
+  expect(await agent.log()).toEqual(["send"]);
+});
+
+test("an element that a script moves is not clicked until it rests", async () => {
+  await open(`<button id=go style="position:absolute;width:600px">Go</button><script>
+    const mover = setInterval(() => (go.style.left = go.offsetLeft + 3 + "px"), 10)</script>`);
+  expect(await agent.refusal("click", "#go", ...BRIEFLY)).toMatch(/^element_moving/);
+  await agent.value("clearInterval(mover)");
+  await agent.run("click", "#go");
+  expect(await agent.log()).toEqual(["go"]);
+});
+
+test("a thin shape of a drawing is hit", async () => {
+  await open(
+    `<svg width=200 height=200><circle id=ring cx=100 cy=100 r=80 fill=none stroke=red stroke-width=4 /></svg>`,
+  );
+  await agent.run("click", "#ring");
+  expect(await agent.log()).toEqual(["ring"]);
+});
+
 test("a page that swallows events early, or drops the element on the press, gets one click", async () => {
   await agent.open(`<button id=a>A</button><button id=b onpointerdown="log.push('b'); this.remove()">B</button><script>
     for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
@@ -114,6 +140,15 @@ test("sandboxed and srcdoc frames work, by selector too, and a covered frame is 
   expect(await agent.log()).toEqual([1]);
 });
 
+test("a hidden twin does not stand in the way of a match in a shadow root or a frame", async () => {
+  await agent.open(`<button class=shaded hidden></button><button class=framed hidden></button>
+    <div><template shadowrootmode=open><button class=shaded onclick="log.push(1)">A</button></template></div>
+    <iframe srcdoc="<button class=framed onclick='top.log.push(2)'>B</button>"></iframe>`);
+  await agent.run("click", ".shaded");
+  await agent.run("click", ".framed");
+  expect(await agent.log()).toEqual([1, 2]);
+});
+
 test("a click lands on an emulated phone, whether or not the page is made for it", async () => {
   await agent.run("emulate", "--device", "pixel-7");
   for (const head of ["", '<meta name=viewport content="width=device-width,initial-scale=2">']) {
@@ -134,7 +169,7 @@ test("a click lands on an emulated phone, whether or not the page is made for it
 
 test("check and uncheck click only when they must, and read the result back", async () => {
   await agent.open(`<label><input id=terms type=checkbox hidden onchange="log.push(this.checked)"><a href=#terms>The long terms and conditions</a> agreed</label>
-    <div id=dark role=switch aria-checked=false onclick="setTimeout(() => this.ariaChecked = true, 80)">Dark</div>
+    <div id=dark role=switch aria-checked=false onclick="setTimeout(() => this.ariaChecked = true, 20)">Dark</div>
     <input id=stuck type=checkbox onclick="return false"><input id=only type=radio checked>`);
   expect(await agent.run("check", "#terms")).toMatchObject({ checked: true, changed: true });
   expect(await agent.run("check", "#terms")).toMatchObject({ checked: true, changed: false });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { useAgent } from "./support/agent.mjs";
-import { withTarget } from "./support/devtools.mjs";
+import { inServiceWorker, withTarget } from "./support/devtools.mjs";
 
 const agent = useAgent();
 
@@ -141,6 +141,32 @@ test("listeners give refs, even late ones, but a wrapper that only delegates has
   expect(await agent.lines("--interactive")).toEqual(['@ button "Real"', '@ clickable "Later"', '@ clickable "Tile"']);
 });
 
+test("what takes a hover, a drop or the focus has a ref, as has each entry of a list that listens", async () => {
+  await agent.open(`<p id=menu>Account</p><p id=bin>Bin</p><p tabindex=0>More</p><ul id=list><li>Alpha<li>Beta</ul>
+    <script>menu.onmouseenter = bin.ondrop = list.onclick = () => {}</script>`);
+  const { elements } = await agent.run("snapshot");
+  expect(elements.map(({ name }) => name)).toEqual(["Account", "Bin", "More", "Alpha", "Beta"]);
+});
+
+test("listeners are asked for in the page's own world, since Chromium can crash over another's", async () => {
+  await agent.open("<p onclick=0>Tile</p>");
+  const inWorker = (script) => inServiceWorker(agent.browser.debuggingPort, script);
+  await inWorker(`{
+    const { sendCommand } = chrome.debugger;
+    globalThis.seesPage = [];
+    globalThis.stopSpying = () => (chrome.debugger.sendCommand = sendCommand);
+    chrome.debugger.sendCommand = async (target, command, params) => {
+      if (command === "DOMDebugger.getEventListeners") {
+        const probe = { objectId: params.objectId, functionDeclaration: "() => 'log' in window" };
+        seesPage.push((await sendCommand(target, "Runtime.callFunctionOn", probe)).result.value);
+      }
+      return sendCommand(target, command, params);
+    };
+  }`);
+  await agent.snapshot();
+  expect(await inWorker("stopSpying(), [...new Set(seesPage)]")).toEqual([true]);
+});
+
 test("a password is in no snapshot, text or HTML, even once it is revealed", async () => {
   await agent.open(`<input id=word type=password aria-label=Word value=first-secret oninput="this.setAttribute('value', this.value)">
     <label><input type=checkbox> Keep <input type=password value=in-label-secret></label>`);
@@ -172,6 +198,17 @@ test("a ref does not follow a recycled row to another record", async () => {
   expect(await agent.log()).toEqual(["Bob"]);
 });
 
+test("nor does it follow a row that has only its place to tell it by", async () => {
+  await agent.open(
+    `<style>button { position: absolute }</style><button id=row style="top: 0">Ann</button><button style="top: 30px">Bob</button>`,
+  );
+  const forAnn = await agent.ref("Ann");
+  await agent.value(`row.style.top = "90px"`);
+  await agent.run("click", forAnn);
+  await agent.value(`row.style.top = "60px"; row.textContent = "Cy"`);
+  expect(await agent.refusal("click", forAnn)).toMatch(/^ref_not_found.*another record/);
+});
+
 test("--viewport, --selector and --max-depth narrow it, and --json lists the elements", async () => {
   await agent.open(
     `<nav><a href=/top>Top</a></nav><p style="margin-top:5000px">Bottom</p><form id=f><input placeholder=Deep></form>`,
@@ -187,7 +224,7 @@ test("--viewport, --selector and --max-depth narrow it, and --json lists the ele
 
 test("--diff shows what changed, a new order included", async () => {
   await agent.open(
-    `<p id=a>Apples</p><p id=b>Beans</p><p>Corn</p><button onclick="setTimeout(() => b.textContent = 'Beets', 20)">Swap</button>`,
+    `<p id=a>Apples</p><p id=b>Beans</p><p>Corn</p><button onclick="fetch(location).then((answer) => answer.text()).then(() => b.textContent = 'Beets')">Swap</button>`,
   );
   await agent.snapshot();
   expect(await agent.snapshot("--diff")).toBe("(no change)");

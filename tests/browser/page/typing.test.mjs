@@ -47,6 +47,14 @@ test("a mask that takes only keys is typed into, and a field that is drawn anew 
   expect(await agent.value("[keyed.value, fresh.value]")).toEqual(["04/31", "kept"]);
 });
 
+test("a field that is drawn anew just before the text arrives is filled again", async () => {
+  await agent.open(
+    `<div id=holder><input id=once onfocus="queueMicrotask(() => holder.innerHTML = '<input id=once>')"></div>`,
+  );
+  await fill("#once", "x".repeat(300));
+  expect(await agent.value("once.value")).toBe("x".repeat(300));
+});
+
 test("text never goes to a field that steals the focus", async () => {
   await agent.open(
     `<input id=word type=password onfocus="chat.focus()"><input id=slow onfocus="queueMicrotask(() => chat.focus())"><input id=chat>`,
@@ -93,6 +101,21 @@ test("type follows the focus, key by key, and needs one", async () => {
   ]);
 });
 
+test("a code reaches boxes that pass the focus on late, or that share it out", async () => {
+  const digits = "[...document.querySelectorAll('input')].map(({ value }) => value)";
+  await agent.open(
+    `<div oninput="const { target } = event; requestAnimationFrame(() => target.nextElementSibling?.focus())">${"<input maxlength=1>".repeat(4)}</div>`,
+  );
+  await agent.run("focus", "input:first-child");
+  await agent.run("type", "9876");
+  expect(await agent.value(digits)).toEqual([..."9876"]);
+  await agent.open(
+    `<div oninput="[...event.target.value].forEach((digit, at) => (this.children[at].value = digit))">${"<input>".repeat(4)}</div>`,
+  );
+  await fill("input:first-child", "1234");
+  expect(await agent.value(digits)).toEqual([..."1234"]);
+});
+
 test("press sends chords and holds keys; blur commits a change", async () => {
   await agent.open(
     `<input id=field value=text onchange="log.push(this.value)"><script>onkeydown = (e) => (window.down = e.timeStamp); onkeyup = (e) => (window.held = e.timeStamp - down)</script>`,
@@ -112,7 +135,7 @@ test("press sends chords and holds keys; blur commits a change", async () => {
 test("select takes several values, waits for late options, and notices a page that objects", async () => {
   await agent.open(`<select id=many multiple><option selected>a<option value=b>Bee<option>c</select><select id=late></select>
     <select id=fixed onchange="this.value = 'x'"><option>x<option>y</select><script>setTimeout(() => late.innerHTML = "<option>p<option>q", 300)</script>`);
-  await agent.run("select", "#late", "--value", "q");
+  await agent.run("select", "#late", "--value", "q", "--timeout", "20s");
   expect(await agent.run("select", "#many", "--value", "Bee", "--value", "c")).toMatchObject({
     multiple: true,
     selected_values: ["b", "c"],

@@ -57,15 +57,18 @@ export const fill: Handler<"tool.fill"> = (call) =>
     });
   });
 
-async function requireTypingTarget(page: Page, world: World): Promise<void> {
-  if ((await page.ask(world, "typingTarget")) === "frame")
-    await requireTypingTarget(page, await childWorld(page, world, 0));
+async function typingTarget(page: Page, world: World): Promise<{ world: World; isBox: boolean }> {
+  const kind = await page.ask(world, "typingTarget");
+  return kind === "frame" ? typingTarget(page, await childWorld(page, world, 0)) : { world, isBox: kind === "box" };
 }
 
 export const type: Handler<"tool.type"> = (call) =>
   act(call, async (page) => {
-    await about("the focus", () => page.persist(async () => requireTypingTarget(page, await page.world())));
-    await typeText(page, call.params.text);
+    const { world, isBox } = await about("the focus", () =>
+      page.persist(async () => typingTarget(page, await page.world())),
+    );
+    // A key that comes before the focus has moved on to the next box is lost.
+    await typeText(page, call.params.text, isBox ? () => page.askAfterInput(world, "handlersDone") : undefined);
     await page.catchUp();
     return {};
   });

@@ -198,7 +198,10 @@ export class Page {
       if (thrown instanceof CdpError) return undefined;
       throw thrown;
     });
-    const leaving = this.until(() => this.tab.loading.pending?.loaderId).then((held) => (held ? undefined : answer));
+    const { loading, frames } = this.tab;
+    const leaving = this.until(() => loading.pending?.loaderId || frames.isLeaving(world.channel)).then((held) =>
+      held ? undefined : answer,
+    );
     return Promise.race([answer, leaving]);
   }
 

@@ -32,11 +32,12 @@ export function used({ ref, selector }: Target = {}) {
 export const isAbsent = (thrown: unknown) =>
   thrown instanceof Refused && /^(ref|selector)_not_found$/.test(thrown.reason);
 
-async function framesHolding(page: Page, target: Target): Promise<World[]> {
+async function framesHolding(page: Page, target: Target, shownOnly: boolean): Promise<World[]> {
   const { frames, worlds } = page.tab;
   const candidates = frames.children().filter((frameId) => target.ref === undefined || worlds.has(frameId));
   const probe = async (frameId: string) => {
     const world = await page.world(frameId);
+    if (shownOnly) return (await page.ask(world, "presenceOf", target)).visible ? [world] : [];
     return page.ask(world, "exists", target).then(
       () => [world],
       (thrown) => (thrown instanceof Refused && !isAbsent(thrown) ? [world] : []),
@@ -50,13 +51,15 @@ async function framesHolding(page: Page, target: Target): Promise<World[]> {
     : Promise.race([all, ...probes.map(async (each) => ((await each).length ? each : all))]);
 }
 
-/** Runs `work` in the main frame or, if it finds no such target there, in the one frame that has it. */
+/** Runs `work` in the main frame or, if it finds no such target there or only a hidden one, in the one frame that has it. */
 export async function inFrameOf<T>(page: Page, target: Target, work: (world: World) => Promise<T>): Promise<T> {
   try {
     return await work(await page.world());
   } catch (thrown) {
-    if (!isAbsent(thrown)) throw thrown;
-    const [world, ...others] = await framesHolding(page, target);
+    const isHidden =
+      target.selector !== undefined && thrown instanceof Refused && thrown.reason === "element_not_visible";
+    if (!isAbsent(thrown) && !isHidden) throw thrown;
+    const [world, ...others] = await framesHolding(page, target, isHidden);
     if (others.length) throw new Refused("ambiguous_selector", `matches in ${others.length + 1} frames`);
     if (!world) throw thrown;
     return work(world);

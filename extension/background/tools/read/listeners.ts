@@ -10,6 +10,10 @@ const POINTER_EVENTS = new Set([
   "pointerdown",
   "pointerup",
   "contextmenu",
+  "mouseenter",
+  "mouseover",
+  "pointerenter",
+  "drop",
 ]);
 /** A framework's root listens for every kind of event, on behalf of what is inside it. */
 const MAX_OWN_LISTENERS = 24;
