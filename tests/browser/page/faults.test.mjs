@@ -63,14 +63,12 @@ test("a stuck page times out and holds up no other session", async () => {
 });
 
 test("a stuck frame costs only its own part of the snapshot", async () => {
-  const frame = agent.site.foreignPage(
-    "<script>onmessage = () => { top.postMessage('spinning', '*'); setTimeout(() => { for (;;); }) }</script>",
-  );
+  const frame = agent.site.foreignPage("<script>onmessage = () => { for (;;); }</script>");
   await agent.open(`${BUTTON}<iframe src="${frame}"></iframe>`);
-  await agent.value(
-    `new Promise((done) => { onmessage = () => setTimeout(done, 100); frames[0].postMessage("spin", "*") })`,
-  );
-  expect(await agent.lines()).toEqual(['@ button "Press"', "iframe", "  (this frame did not answer)"]);
+  await agent.value(`frames[0].postMessage("spin", "*")`);
+  await expect
+    .poll(agent.lines, { timeout: 60_000 })
+    .toEqual(['@ button "Press"', "iframe", "  (this frame did not answer)"]);
 });
 
 test("refs and emulation outlast the service worker", async () => {

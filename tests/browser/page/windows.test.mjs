@@ -20,10 +20,14 @@ const HIDINGS = {
 test.each(Object.keys(HIDINGS))("commands work in %s", async (hiding) => {
   const frame = agent.site.foreignPage(`<button onclick="top.postMessage('framed', '*')">Framed</button>`);
   const { tab_id } = await agent.open("");
-  await inServiceWorker(
-    agent.browser.debuggingPort,
-    `chrome.tabs.get(${tab_id}).then(({ windowId }) => chrome.windows.get(windowId)).then((window) => ${HIDINGS[hiding]})`,
-  );
+  const withWindow = (script) =>
+    inServiceWorker(
+      agent.browser.debuggingPort,
+      `chrome.tabs.get(${tab_id}).then(({ windowId }) => chrome.windows.get(windowId)).then((window) => ${script})`,
+    );
+  const isMinimised = () => withWindow(`window.state === "minimized"`);
+  await withWindow(HIDINGS[hiding]);
+  await expect.poll(isMinimised).toBe(hiding === "a minimised window");
   await agent.open(`<input id=town aria-label=Town><p id=spot onmouseenter="log.push('hovered')">Spot</p><div style="height:3000px"></div>
     <button id=go onclick="requestAnimationFrame(() => log.push(town.value))">Go</button><iframe src="${frame}"></iframe><script>onmessage = (e) => log.push(e.data)</script>`);
   await agent.run("fill", await agent.ref("Town"), "--value", "Ghent");
@@ -35,4 +39,7 @@ test.each(Object.keys(HIDINGS))("commands work in %s", async (hiding) => {
   await expect.poll(agent.log).toEqual(["hovered", "Ghent!", "framed"]);
   const { width } = await agent.run("screenshot", "--out", path.join(folder, "view.png"));
   expect(width).toBe(await agent.value("innerWidth"));
+  const whole = await agent.run("screenshot", "--full-page", "--out", path.join(folder, "page.png"));
+  expect(whole.height).toBeGreaterThan(3000);
+  expect(await isMinimised()).toBe(hiding === "a minimised window");
 });

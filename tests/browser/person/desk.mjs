@@ -4,7 +4,8 @@ import path from "node:path";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { servePages } from "../../support/pages.mjs";
 import { Rig, until } from "../../support/rig.mjs";
-import { Person, startScreen } from "./person.mjs";
+import { startScreen } from "../../support/screen.mjs";
+import { Person } from "./person.mjs";
 
 class Desk {
   rig = new Rig();

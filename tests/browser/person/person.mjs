@@ -1,17 +1,8 @@
 // Plays the person at a browser, through its debugging port.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { chromium } from "playwright-core";
 import { until } from "../../support/rig.mjs";
 
 const EXTENSION = "chrome-extension://jbhcbpdjpecoblaihbmgbmhkffehdlpf";
-
-export async function startScreen() {
-  const flags = ["-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"];
-  const xvfb = spawn("Xvfb", flags, { stdio: ["ignore", "pipe", "ignore"] });
-  const [number] = await once(xvfb.stdout, "data");
-  return { display: `:${String(number).trim()}`, stop: () => xvfb.kill() };
-}
 
 export class Person {
   static async at(debuggingPort) {

@@ -1,8 +1,7 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { Rig } from "../../../support/rig.mjs";
+import { startScreen } from "../../../support/screen.mjs";
 
 /** A program for BSK_BROWSER that loads one more extension beside bsk's. */
 function browserWith(extension, folder) {
@@ -19,10 +18,10 @@ export async function startBrowser({ headed = false, otherExtension } = {}) {
   const rig = new Rig();
   // Downloads go under the home folder.
   const env = { HOME: rig.home, ...(otherExtension && { BSK_BROWSER: browserWith(otherExtension, rig.home) }) };
-  const display = headed ? spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x900x24"]) : undefined;
-  const close = () => rig.close().finally(() => display?.kill());
+  const screen = headed ? await startScreen({ managed: true }) : undefined;
+  if (screen) env.DISPLAY = screen.display;
+  const close = () => rig.close().finally(() => screen?.stop());
   try {
-    if (display) env.DISPLAY = `:${Number.parseInt(await once(display.stdout, "data"), 10)}`;
     await rig.startDaemon();
     const { profile } = await rig.launchBrowser({ headless: !headed, args: ["--remote-debugging-port=0"], env });
     return {
