@@ -236,11 +236,11 @@ test("--diff shows what changed, a new order included", async () => {
 test("a page of 100,000 elements is cut, and its cursor goes on with no line lost", async () => {
   await agent.open(`<body><script>document.body.innerHTML = Array.from({ length: 25000 }, (_, n) =>
     '<div><p>Entry <b>' + n + '</b> of a very long list</p><button>Open ' + n + '</button></div>').join("")</script>`);
-  let part = await agent.run("snapshot", "--timeout", "100s");
+  let part = await agent.run("snapshot", "--timeout", "90s");
   expect(part.text.split("\n").at(-1)).toContain(`--cursor ${part.next_cursor}`);
   let refs = part.ref_count;
   while (part.truncated) {
-    part = await agent.run("snapshot", "--cursor", part.next_cursor);
+    part = await agent.run("snapshot", "--cursor", part.next_cursor, "--timeout", "90s");
     refs += part.ref_count;
   }
   expect(refs).toBe(25_000);

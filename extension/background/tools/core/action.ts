@@ -7,8 +7,10 @@ import { diffText } from "../read/diff.ts";
 import { readPage, rememberReading } from "../read/reading.ts";
 import { onPage, type Page } from "./page.ts";
 
-/** How long an action waits to learn what became of a navigation or a window that it began. */
+/** How long an action waits to learn what became of a navigation that it began. */
 const OUTCOME_LIMIT_MS = 1000;
+/** A new window waits for no server, only for the browser. */
+const OPENING_LIMIT_MS = 4000;
 export const DOWNLOAD_NOTICE_MS = 400;
 const SETTLE = { quietMs: 60, limitMs: 600, loadMs: 3000 };
 const MAX_URL_CHARS = 2048;
@@ -38,7 +40,8 @@ function watchEffects(page: Page): () => Promise<Effect[]> {
     const isLeaving = () => loading.begun > begun && loading.pending;
     const isOpening = () => loading.windowsOpened > windowsOpened && !opened.length;
     const isDownloading = () => page.expectsDownload && loading.downloadCount === downloadCount;
-    await page.until(() => !isLeaving() && !isOpening() && !isDownloading(), OUTCOME_LIMIT_MS);
+    await page.until(() => !isLeaving() && !isDownloading(), OUTCOME_LIMIT_MS);
+    await page.until(() => !isOpening(), OPENING_LIMIT_MS);
     // A navigation that came to nothing may turn out to be a download.
     const fizzled = loading.begun > begun && !loading.pending && loading.committed === committed;
     if (fizzled) await page.until(() => loading.downloadCount > downloadCount, DOWNLOAD_NOTICE_MS);

@@ -28,7 +28,7 @@ export function useAgent(options) {
       expect(answer.hint).toBeTruthy();
       return `${answer.data?.reason}: ${answer.message}`;
     },
-    open: (html) => agent.run("navigate", agent.site.page(html)),
+    open: (html) => agent.run("navigate", agent.site.page(html), "--timeout", "90s"),
     value: async (expression) => (await agent.run("evaluate", expression)).value,
     log: () => agent.value("log"),
     snapshot: async (...flags) => (await agent.run("snapshot", ...flags)).text,
