@@ -18,9 +18,15 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_link_options(-pie LINKER:-z,relro,-z,now,--gc-sections,--as-needed)
 endif()
 
+if(APPLE)
+  # Homebrew's libraries and Apple's compiler are always the newest, and bring warnings that CI has not seen.
+  add_compile_options(-Wno-error -fstack-protector-strong)
+endif()
+
 if(WIN32)
   add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI SODIUM_STATIC)
-  add_compile_options(-fstack-protector-strong)
+  # When it optimises, MinGW's g++ 12 sees overruns in std::string that are not there.
+  add_compile_options(-fstack-protector-strong -Wno-array-bounds -Wno-stringop-overread -Wno-stringop-overflow)
   # Self-contained: a program needs no library but the system's.
   add_link_options(-static -s -fstack-protector-strong LINKER:--gc-sections,--dynamicbase,--high-entropy-va,--nxcompat)
 endif()

@@ -22,5 +22,6 @@ endforeach()
 bsk_precompile(ipc-tests FOR supervisor-tests workers-tests cli-tests ALSO <gtest/gtest.h>)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  target_link_libraries(ipc-tests PRIVATE wslay)
+  find_library(WSLAY_LIBRARY wslay)
+  target_link_libraries(ipc-tests PRIVATE $<IF:$<BOOL:${WSLAY_LIBRARY}>,${WSLAY_LIBRARY},wslay>)
 endif()
