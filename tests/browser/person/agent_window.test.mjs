@@ -86,8 +86,12 @@ test("over another site's frame, the agent's click still passes through and Stop
   desk.pages.add(frame, "/framed.html");
   const page = await openMarked("framed");
   const { x, y } = await desk.person.findInMarking(page, "Stop");
-  await desk.json("click", "--at", `${Math.round(x)},${Math.round(y)}`);
-  await expect.poll(() => page.frames()[1].evaluate("clicks.length")).toBe(1);
+  // The browser sends input to another site's frame only once it has drawn that frame.
+  const clickThrough = async () => {
+    await desk.json("click", "--at", `${Math.round(x)},${Math.round(y)}`);
+    return page.frames()[1].evaluate("clicks.length");
+  };
+  await expect.poll(clickThrough).toBeGreaterThan(0);
 
   const waiting = desk.failure("wait", "--text", "never shown");
   await desk.untilLastAction("wait");
