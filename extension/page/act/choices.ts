@@ -1,14 +1,16 @@
 // Selects, checkboxes and radio buttons.
 import { quote, squash } from "../dom/strings.ts";
+import { contains } from "../dom/tree.ts";
 import { CHECKABLE_ROLES, roleOf } from "../read/roles.ts";
 import { checkedState, isDisabled } from "../read/states.ts";
 import { describe, resolve } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import type { AimOptions, FramePoint, Target } from "../types.ts";
-import { aimAt, handlersDone, nextFrame } from "./aim.ts";
+import { aimAt, handlersDone, nextFrame, sight } from "./aim.ts";
 import { announce, controlBehind, requireUsable } from "./fields.ts";
 
 const MAX_LISTED_OPTIONS = 20;
+const MAX_DRAWN_BOX_PX = 64;
 const CHECKABLE =
   "input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed], [role=checkbox], [role=radio], [role=switch]";
 
@@ -60,6 +62,14 @@ export async function endSelect(): Promise<void> {
   );
 }
 
+/** A kit may draw its box over the input with no label to tie them. The state is read back, so a wrong guess shows. */
+function boxDrawnOver(control: Element): Element | undefined {
+  const wrapper = control.parentElement;
+  if (!wrapper || Math.max(wrapper.offsetWidth, wrapper.offsetHeight) > MAX_DRAWN_BOX_PX) return undefined;
+  const { point, obstacle } = sight(control);
+  return !point && obstacle && contains(wrapper, obstacle) && roleOf(obstacle) === "" ? obstacle : undefined;
+}
+
 let checking: Element | undefined;
 
 /** Where to click to reach the wanted state, or null if the control is in it. */
@@ -73,7 +83,7 @@ export async function aimCheck(target: Target, wanted: boolean, options: AimOpti
     throw new Refusal("target_not_checkable", "is a radio button, which only choosing another clears");
   if (isDisabled(control)) throw new Refusal("element_disabled", "is disabled");
   checking = control;
-  return aimAt(control, options);
+  return aimAt(boxDrawnOver(control) ?? control, options);
 }
 
 /** The state of the control just clicked, once it is the wanted one or `patienceMs` have passed. "gone" if the page removed it first. */

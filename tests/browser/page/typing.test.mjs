@@ -145,3 +145,22 @@ test("select takes several values, waits for late options, and notices a page th
   expect(await agent.refusal("select", "#fixed", "--value", "y")).toMatch(/^state_not_changed/);
   expect(await agent.refusal("select", "#fixed", "--value", "x", "--value", "y")).toMatch(/^single_select_value_count/);
 });
+
+test("check reaches a box that is drawn over an unlabelled input, and notices one that does nothing", async () => {
+  const box = (id, handler) => `<span style="position:relative; display:inline-block"><input type=checkbox id=${id}
+    ><span style="position:absolute; inset:0; background:teal" onclick="${handler}"></span></span>`;
+  await agent.open(box("live", "live.checked = !live.checked") + box("dead", ""));
+  expect(await agent.run("check", "#live")).toMatchObject({ checked: true, changed: true });
+  expect(await agent.refusal("check", "#dead")).toMatch(/^state_not_changed/);
+  expect(await agent.value("[live.checked, dead.checked]")).toEqual([true, false]);
+});
+
+test("fill writes in a frame that is in design mode", async () => {
+  await agent.open(
+    `<iframe id=pad srcdoc="<body aria-label=Notes>" onload="this.contentDocument.designMode = 'on'"></iframe>`,
+  );
+  for (const text of ["First draft", "Second"]) {
+    await fill(await agent.ref("Notes"), text);
+    expect(await agent.value("pad.contentDocument.body.innerText.trim()")).toBe(text);
+  }
+});
