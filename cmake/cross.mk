@@ -21,9 +21,9 @@ test-windows: windows
 	scripts/with_wine.sh sh -c \
 	  'ctest --test-dir build/windows --output-on-failure && $(VITEST) --config tests/windows/vitest.config.mjs'
 
-# Unoptimised, to build sooner. The death tests need seccomp, which qemu-user refuses.
+# Unoptimised and in large pieces, to build sooner. The death tests need seccomp, which qemu-user refuses.
 test-arm64:
 	@scripts/install_dependencies.sh build arm64
-	@$(call configure_for,arm64,-DCMAKE_BUILD_TYPE=None)
+	@$(call configure_for,arm64,-DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON)
 	cmake --build build/arm64 -j $(JOBS) --target all unit-tests
 	GTEST_FILTER='-*DeathTest.*' ctest --test-dir build/arm64 --output-on-failure
