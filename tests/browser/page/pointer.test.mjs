@@ -53,10 +53,13 @@ test("a button that a blur draws anew is clicked once, and its old ref is no suc
 });
 
 test("an element that a script moves is not clicked until it rests", async () => {
+  // A busy machine can skip either frames or timers for a while, so both move it.
   await open(`<button id=go style="position:absolute;width:600px">Go</button><script>
-    const mover = setInterval(() => (go.style.left = go.offsetLeft + 3 + "px"), 10)</script>`);
+    const step = () => window.rests || (go.style.left = ((go.offsetLeft + 3) % 300) + "px");
+    setInterval(step, 10);
+    (function draw() { step(); requestAnimationFrame(draw) })()</script>`);
   expect(await agent.refusal("click", "#go", ...BRIEFLY)).toMatch(/^element_moving/);
-  await agent.value("clearInterval(mover)");
+  await agent.value("window.rests = true");
   await agent.run("click", "#go");
   expect(await agent.log()).toEqual(["go"]);
 });
