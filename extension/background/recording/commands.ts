@@ -3,6 +3,7 @@ import { ToolError } from "../calls/errors.ts";
 import { isRecording } from "../person/activity.ts";
 import { makeCurrent, type Session } from "../sessions/session.ts";
 import { pageHandlers } from "../tools/index.ts";
+import { sleep } from "../waiting.ts";
 import { beginRecording, finishRecording, type Recording, readPage, recordingOf } from "./recording.ts";
 import { injectRecorder } from "./sources.ts";
 import { type Draft, renderTrace } from "./trace.ts";
@@ -46,6 +47,8 @@ const start: Handler<"tool.record_start"> = async (call) => {
 const awaitEnd: Handler<"tool.record_await"> = async (call) => {
   const recording = await requireRecording(call.session);
   await untilFinished(recording, call);
+  // The stop's answer must leave first: whoever gets this one ends the session, which would cancel a stop under way.
+  if (recording.draft.ended?.by === "cli_stop") await sleep(0);
   return traceOf(recording);
 };
 

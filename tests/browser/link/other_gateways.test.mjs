@@ -91,3 +91,17 @@ test("sessions end after a minute without a link, even if the service worker res
   await desk.person.stopServiceWorker();
   await expect.poll(windowIds).not.toContain(windowId);
 });
+
+// A real gateway answers the two on different connections, where their order cannot be seen.
+test("a recording's stop is answered before the wait that it ends", async () => {
+  const gateway = await connectTo({ result: { protocol_version: "1.2" } }, "");
+  await startSession(gateway);
+  const answered = () => gateway.heard.map(({ id }) => id).filter((id) => id?.startsWith("record_"));
+  const ask = (id, params) => gateway.send({ id, method: `tool.${id}`, params: { session_id: "abcd", ...params } });
+  ask("record_start", { url: "about:blank", trace_version: 3 });
+  await expect.poll(answered).toHaveLength(1);
+  ask("record_await");
+  ask("record_stop");
+  await expect.poll(answered).toEqual(["record_start", "record_stop", "record_await"]);
+  expect(gateway.heard.filter(({ error }) => error)).toEqual([]);
+});
