@@ -3,6 +3,10 @@
 #include "ipc/text.h"
 
 namespace bsk {
+namespace {
+// Each audit record costs the supervisor a log line, and a busy worker's backlog of them must not hold up other peers.
+constexpr std::size_t kWorkersShareOfATurn = 8 << 10;
+}  // namespace
 
 Channel::Channel(EventLoop& loop, Socket socket, End end)
     : timers_(loop.timers()),
@@ -74,7 +78,8 @@ void Channel::drain() {
 
 void Channel::read() {
   const bool at_worker = end_ == End::worker;
-  const Moved got = at_worker ? read_carried(socket_, read_space(), arrived_) : read_some(socket_, read_space());
+  const Moved got = at_worker ? read_carried(socket_, read_space(), arrived_)
+                              : read_some(socket_, read_space().first(kWorkersShareOfATurn));
   if (got.ended) return end({});
   input_.tail().append(read_space().data(), got.bytes);
   for (;;) {
