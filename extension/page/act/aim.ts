@@ -3,6 +3,7 @@ import {
   boundsOf,
   boxesOf,
   intersect,
+  isEditableDocument,
   pointOutside,
   standInsOf,
   surfacesOf,
@@ -61,7 +62,7 @@ const isControl = (element: Element) => CONTROL_ROLES.has(roleOf(element));
 
 /** Whether a click on `hit` is a click on `element`. A link inside a label keeps its clicks. */
 export function reaches(element: Element, hit: Element | null): boolean {
-  if (contains(element, hit)) return true;
+  if (contains(element, hit) || (hit === document.documentElement && isEditableDocument(element))) return true;
   const labels = standInsOf(element);
   const receiver = labels.length ? closest(hit, (each) => labels.includes(each) || isControl(each)) : null;
   if (receiver && labels.includes(receiver)) return true;

@@ -48,11 +48,15 @@ function areaBoxes(area: HTMLAreaElement): DOMRect[] {
   return [new DOMRect(origin.x + box.x, origin.y + box.y, box.width, box.height)];
 }
 
+/** An empty body in design mode may have no height, yet a click anywhere in its frame edits it. */
+export const isEditableDocument = (element: Element) => element === document.body && document.body.isContentEditable;
+
 /** Where an element is drawn: a box for each line, or its children's boxes if it has none of its own. */
 export function boxesOf(element: Element): DOMRect[] {
   if (element instanceof HTMLAreaElement) return areaBoxes(element).filter(hasArea);
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length) return own;
+  if (isEditableDocument(element)) return [new DOMRect(0, 0, innerWidth, innerHeight)].filter(hasArea);
   const style = getComputedStyle(element);
   if (style.display === "none" || (style.overflow !== "visible" && style.display !== "contents")) return [];
   const boxes: DOMRect[] = [];

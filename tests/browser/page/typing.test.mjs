@@ -156,8 +156,9 @@ test("check reaches a box that is drawn over an unlabelled input, and notices on
 });
 
 test("fill writes in a frame that is in design mode", async () => {
+  // A body that was laid out before it became editable stays without height.
   await agent.open(
-    `<iframe id=pad srcdoc="<body aria-label=Notes>" onload="this.contentDocument.designMode = 'on'"></iframe>`,
+    `<iframe id=pad srcdoc="<body aria-label=Notes>" onload="this.contentDocument.body.offsetHeight; this.contentDocument.designMode = 'on'"></iframe>`,
   );
   for (const text of ["First draft", "Second"]) {
     await fill(await agent.ref("Notes"), text);
