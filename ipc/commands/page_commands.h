@@ -103,7 +103,7 @@ inline const Command kPageCommands[] = {
     {"tool.wait", "wait", Scope::read, kNative, 30'000, "Wait for some text, an address or a condition",
      {text("text", "Until the page shows this"), text("url", "Until the address holds this; * matches anything"),
       text("fn", "Until this script is truthy").script(), kTab, kTimeout}},
-    {"tool.wait_for_navigation", "wait-for-navigation", Scope::read, kPlain, 30'000,
+    {"tool.wait_for_navigation", "wait-for-navigation", Scope::write, kPlain, 30'000,
      "Wait for the navigation that the last action began", {kWaitUntil, kTab, kTimeout}},
     {"tool.wait_for_element", "wait-for-element", Scope::read, kPlain, 10'000, "Wait for an element to come or go",
      {kTarget.required(), choice("state", "visible|hidden|attached|detached", "What to wait for (visible)"),
@@ -122,7 +122,7 @@ inline const Command kPageCommands[] = {
     {"transfer.read", "", Scope::read, kNative, 30'000, "Fetch part of a file", {kTransfer, kOffset}},
     {"transfer.release", "", Scope::read, kNative, 30'000, "Discard a file", {kTransfer}},
 
-    {"tool.emulate", "emulate", Scope::write, kGated, 30'000, "Make the tab look like another device",
+    {"tool.emulate", "emulate", Scope::admin, kGated, 30'000, "Make the tab look like another device",
      {structure("overrides", "Viewport, user agent and touch"), flag("off", "Undo all emulation"), kTab}},
 };
 // clang-format on

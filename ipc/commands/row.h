@@ -24,7 +24,7 @@ enum class Kind : std::uint8_t {
   structure,  // an object or array whose inside the extension checks
 };
 
-enum class Scope : std::uint8_t { read, write, admin };
+enum class Scope : std::uint8_t { read, write, admin, meta, control };
 
 struct Param {
   std::string_view name;

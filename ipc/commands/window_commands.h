@@ -12,9 +12,9 @@ inline const Command kWindowCommands[] = {
     {"tool.tab_create", "tab create", Scope::write, kGated, 30'000, "Open a tab in the Agent Window",
      {url("The address (about:blank)"), negation("active", "no-active", "Stay on the current tab"),
       integer("index", "Its place in the window")}},
-    {"tool.tab_select", "tab select", Scope::write, kGated, 30'000, "Make a tab the current one", {kNamedTab}},
+    {"tool.tab_select", "tab select", Scope::meta, kGated, 30'000, "Make a tab the current one", {kNamedTab}},
     {"tool.tab_close", "tab close", Scope::write, kGated, 30'000, "Close a tab", {kNamedTab}},
-    {"tool.window_resize", "window resize", Scope::write, kGated, 30'000, "Resize the Agent Window",
+    {"tool.window_resize", "window resize", Scope::meta, kGated, 30'000, "Resize the Agent Window",
      {integer("width", "Outer width").within(100, 7680).required(),
       integer("height", "Outer height").within(100, 7680).required()}},
 
