@@ -1,0 +1,12 @@
+// Folders, where systems differ about them.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace bsk::cli {
+
+// Where a program that follows this system's custom keeps its user's files.
+std::filesystem::path application_folder(std::string_view name);
+
+}  // namespace bsk::cli

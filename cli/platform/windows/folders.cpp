@@ -1,0 +1,12 @@
+#include "cli/platform/folders.h"
+
+#include "ipc/platform/process.h"
+
+namespace bsk::cli {
+
+std::filesystem::path application_folder(std::string_view name) {
+  const auto local = environment_value("LOCALAPPDATA");
+  return (local ? std::filesystem::path{*local} : user_folder() / "AppData" / "Local") / name;
+}
+
+}  // namespace bsk::cli
