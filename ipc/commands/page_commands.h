@@ -16,6 +16,8 @@ inline constexpr Param kWithin = text("selector", "Only what is inside this elem
 inline constexpr Param kChanges = flag("diff", "Only what changed since the last snapshot").native();
 inline constexpr Param kCursor = text("cursor", "Go on from where a cut text ended").native();
 inline constexpr Param kElements = flag("elements", "Also return the refs as a list").wire_only();
+inline constexpr Param kReportHidden =
+    flag("report_hidden", "Also return the text that the page hides from a person").wire_only().native();
 inline constexpr Param kSince = integer("since", "Only entries after this sequence number");
 inline constexpr Param kLimit = integer("limit", "At most this many entries (50)").within(1);
 inline constexpr Param kMaxTextChars = integer("max_text_chars", "Cut each text at this length (1000)").within(1);
@@ -36,7 +38,8 @@ inline const Command kPageCommands[] = {
      {flag("hard", "Skip the cache"), kWaitUntil, kDialog, kDiff, kTab, kTimeout}},
 
     {"tool.snapshot", "snapshot", Scope::read, kPlain, 30'000, "Print the page as text, with a ref for each control",
-     {kInteractive, kViewport, kWithin, kChanges, kMaxDepth, kMaxTokens, kCursor, kElements, kTab, kTimeout}},
+     {kInteractive, kViewport, kWithin, kChanges, kMaxDepth, kMaxTokens, kCursor, kElements, kReportHidden,
+      kTab, kTimeout}},
     {"tool.observe", "observe", Scope::read, kGated, 30'000, "Take a snapshot that can also look into hover menus",
      {flag("probe_hover", "Hover over menus to list what they reveal"),
       flag("debug_surfaces", "Also return how hover menus were found"),
@@ -46,7 +49,18 @@ inline const Command kPageCommands[] = {
     {"tool.text", "text", Scope::read, kNative, 30'000, "Print the visible text of the page or of an element",
      {kTarget, kTab, kTimeout}},
     {"tool.get_html", "get-html", Scope::read, kPlain, 30'000, "Print the HTML of the page or of an element",
-     {text("ref", "Only this element"), integer("max_bytes", "Cut the HTML at this size (524288)"), kTab, kTimeout}},
+     {text("ref", "Only this element"), text("selector", "Only the element that this CSS selector matches").native(),
+      integer("max_bytes", "Cut the HTML at this size (524288)"), kReportHidden, kTab, kTimeout}},
+    {"tool.extract", "extract", Scope::read, kNative, 30'000, "Print one kind of content of the page or of an element",
+     {choice("what", "text|links|forms|attrs|media|data|accessibility|url",
+             "text, links, forms, attrs, media, data, accessibility or url").required().positional(),
+      Param{"target", Kind::target, "Only this element, by ref or CSS selector"}, kReportHidden, kTab, kTimeout}},
+    {"tool.cookies", "cookies", Scope::admin, kNative, 30'000, "Print the page's cookies, less their secrets",
+     {kTab, kTimeout}},
+    {"tool.storage", "storage", Scope::admin, kGated | kNative, 30'000,
+     "Print the page's local and session storage, less its secrets",
+     {text("set_key", "Store an item in local storage under this key"), text("set_value", "The item's value"),
+      kTab, kTimeout}},
     {"tool.screenshot", "screenshot", Scope::read, kPlain, 30'000, "Save a picture of the page",
      {text("ref", "Only this element"), flag("annotate", "Draw the refs on the picture").native(), kTab, kTimeout}},
     {"tool.screenshot_full_page", "", Scope::read, kGated, 120'000, "Take a picture of the whole page",
@@ -87,6 +101,8 @@ inline const Command kPageCommands[] = {
      {kTarget.required(), kDialog, kDiff, kTab, kTimeout}},
     {"tool.scroll_to", "scroll-to", Scope::write, kGated, 30'000, "Scroll an element into view",
      {kTarget.required(), kDialog, kDiff, kTab, kTimeout}},
+    {"tool.scroll_page", "", Scope::write, kGated | kNative, 30'000, "Scroll to one end of the page",
+     {choice("to", "top|bottom", "The end").required(), kDialog, kDiff, kTab, kTimeout}},
     {"tool.wheel", "wheel", Scope::write, kGated, 30'000, "Turn the mouse wheel",
      {kTarget, kAt, number("delta_x", "Pixels to the right"), number("delta_y", "Pixels down"), kModifiers,
       kDialog, kDiff, kTab, kTimeout}},
