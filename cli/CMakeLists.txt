@@ -10,5 +10,8 @@ target_link_libraries(cli PUBLIC ipc)
 add_executable(bsk main.cpp)
 target_link_libraries(bsk PRIVATE cli)
 
-add_executable(bsk-helper helper/main.cpp ${helper_sources})
-target_link_libraries(bsk-helper PRIVATE cli)
+add_library(helper STATIC ${helper_sources})
+target_link_libraries(helper PUBLIC cli PRIVATE curl png)
+
+add_executable(bsk-helper helper/main.cpp)
+target_link_libraries(bsk-helper PRIVATE helper)

@@ -28,7 +28,7 @@ unpack_source() {
   local folder=$work/$1
   for archive in --tar-only --diff-only; do private_apt source --download-only "$archive" "$1"; done
   mkdir "$folder"
-  tar -C "$folder" --strip-components=1 -xf "$folder"_*.orig.tar.?z
+  tar -C "$folder" --strip-components=1 -xf "$folder"_*.orig.tar.*[z2]
   tar -C "$folder" -xf "$folder"_*.debian.tar.?z
   dpkg-source --before-build "$folder"
 }
@@ -44,7 +44,7 @@ read_paths_as_utf8() {
 
 prepare_windows() {
   read_lists deb-src
-  for library in libevent libsodium gflags simdjson; do unpack_source "$library"; done
+  for library in libevent libsodium gflags simdjson curl libpng1.6 zlib; do unpack_source "$library"; done
   cmake -S cmake/cross/libraries -B "$work/build" -G Ninja --toolchain "$PWD/cmake/cross/windows.cmake" \
     -DSOURCES="$work" -DCMAKE_INSTALL_PREFIX="$prefix/usr"
   cmake --build "$work/build" -j "$(getconf _NPROCESSORS_ONLN)"
@@ -57,7 +57,8 @@ prepare_windows() {
 prepare_arm64() {
   read_lists 'deb [arch=arm64]'
   private_apt download {libevent-dev,libgflags-dev,libgmock-dev,libgtest-dev,libseccomp-dev,libseccomp2}:arm64 \
-    {libsimdjson-dev,libsimdjson14,libsodium-dev,libsodium23,libwslay-dev,libwslay1}:arm64
+    {libsimdjson-dev,libsimdjson14,libsodium-dev,libsodium23,libwslay-dev,libwslay1}:arm64 \
+    {libcurl4-openssl-dev,libcurl4,libpng-dev,libpng16-16,zlib1g}:arm64
   for package in "$work"/*.deb; do dpkg-deb -x "$package" "$prefix"; done
 }
 

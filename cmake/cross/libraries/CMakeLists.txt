@@ -27,7 +27,24 @@ add_library(simdjson STATIC ${SOURCES}/simdjson/singleheader/simdjson.cpp)
 # GCC misaligns AVX values on the Windows stack.
 target_compile_definitions(simdjson PRIVATE SIMDJSON_IMPLEMENTATION_ICELAKE=0 SIMDJSON_IMPLEMENTATION_HASWELL=0)
 install(FILES ${SOURCES}/simdjson/singleheader/simdjson.h TYPE INCLUDE)
-install(TARGETS event_core sodium simdjson)
+
+# HTTP alone, with Windows' own TLS and certificates.
+set(curl ${SOURCES}/curl)
+file(GLOB curl_sources ${curl}/lib/*.c ${curl}/lib/vauth/*.c ${curl}/lib/vtls/*.c ${curl}/lib/vquic/vquic.c)
+add_library(curl STATIC ${curl_sources})
+target_include_directories(curl PRIVATE ${curl}/include ${curl}/lib)
+target_compile_definitions(curl PRIVATE BUILDING_LIBCURL CURL_STATICLIB HTTP_ONLY USE_SCHANNEL USE_WINDOWS_SSPI USE_IPV6)
+target_compile_options(curl PRIVATE -O1)
+install(DIRECTORY ${curl}/include/curl TYPE INCLUDE FILES_MATCHING PATTERN *.h)
+
+set(png ${SOURCES}/libpng1.6)
+configure_file(${png}/scripts/pnglibconf.h.prebuilt ${png}/pnglibconf.h COPYONLY)
+file(GLOB png_sources ${png}/png*.c ${SOURCES}/zlib/*.c)
+list(FILTER png_sources EXCLUDE REGEX "/(pngtest|gz[a-z]*)\\.c$")
+add_library(png16 STATIC ${png_sources})
+target_include_directories(png16 PRIVATE ${SOURCES}/zlib)
+install(FILES ${png}/png.h ${png}/pngconf.h ${png}/pnglibconf.h TYPE INCLUDE)
+install(TARGETS event_core sodium simdjson curl png16)
 
 set(GFLAGS_BUILD_STATIC_LIBS ON)
 set(GFLAGS_INSTALL_STATIC_LIBS ON)
