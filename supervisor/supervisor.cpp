@@ -66,6 +66,7 @@ Supervisor::Supervisor(EventLoop& loop, Foothold foothold)
       signals_(watch_signals(
           loop, [this] { stop("a signal"); }, [this] { static_cast<void>(administration_.reload()); })),
       last_busy_(loop.timers().now()) {
+  core_.directory.members_of = std::bind_front(&Keyring::members_of, &core_.keyring);
   core_.directory.on_change = [this] { save_sessions(std::nullopt); };
   fleet_.on_change = std::bind_front(&Reception::retry_waiting, &reception_);
   fleet_.on_question = std::bind_front(&Overview::answer, &overview_);

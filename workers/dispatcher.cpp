@@ -36,7 +36,7 @@ void Dispatcher::serve(const CallPtr& call) {
   if (method == "session.cancel") return cancel_session(call);
   if (method == "cancel")
     return call->finish(Json::object({{"cancelled", calls_.cancel(call->caller, call->params["rpc_id"].text())}}));
-  if (is_listing(method)) return ask_(method, Json::object(), finisher(call));
+  if (is_listing(method)) return ask_(method, Json::object({{"caller", call->caller.to_json()}}), finisher(call));
   if (is_owners_method(method))
     return call->finish(Error{Code::permission_denied, cat(method, " is refused on a connection bound to a browser"),
                               "the gateway's owner may call it on a new local connection"}
@@ -56,7 +56,8 @@ void Dispatcher::with_session(const CallPtr& call, Access access, const std::fun
   if (const auto here = check_browser(call->params["browser"]); !here) return call->finish(here.error());
   const SessionPtr session = id->empty() ? sessions_.default_of(call->caller) : sessions_.find(*id);
   if (!session && !id->empty()) {
-    return ask_("session.exists", Json::object({{"session_id", cut_to(*id, kMaxNameBytes)}}),
+    return ask_("session.exists",
+                Json::object({{"session_id", cut_to(*id, kMaxNameBytes)}, {"caller", call->caller.to_json()}}),
                 [call, id = *id](const Outcome& exists) {
                   call->finish(exists && exists->is_true() ? other_browser() : no_such_session(id));
                 });

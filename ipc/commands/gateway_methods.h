@@ -11,7 +11,7 @@ constexpr bool is_listing(std::string_view method) {
 
 constexpr bool is_owners_method(std::string_view method) {
   return method.starts_with("daemon.") || method.starts_with("token.") || method == "browser.enrol" ||
-         method == "browser.forget";
+         method == "browser.forget" || method == "browser.join" || method == "browser.leave";
 }
 
 }  // namespace bsk

@@ -21,7 +21,9 @@ Json describe_token(const Credential& token) {
 }
 
 Json describe_browser(const Credential& browser) {
+  const auto& members = browser.private_to;
   return Json::object({{"instance_id", browser.instance_id},
+                       {"private_to", members ? Json(Json::Array(members->begin(), members->end())) : Json()},
                        {"label", browser.label},
                        {"token", browser.token_name()},
                        {"enrolled_at_ms", browser.created_at_ms}});
@@ -61,6 +63,8 @@ Status Keyring::restore(const Json& state) {
     browser->instance_id = stored["instance_id"].text();
     browser->label = stored["label"].text();
     browser->earned_by = stored["earned_by"].text();
+    if (stored.has("private_to")) browser->private_to.emplace();
+    for (const Json& agent : stored["private_to"].items()) browser->private_to->insert(agent.text());
     browsers_[browser->instance_id] = *browser;
   }
   return kOk;
@@ -130,12 +134,12 @@ bool Keyring::has_any(Role role) const {
   return has_named(role) || std::ranges::count(shared_, role, &Credential::role) > 0;
 }
 
-Json Keyring::list() const {
+Json Keyring::list(const std::function<bool(const std::string& instance_id)>& is_shown) const {
   Json::Array tokens;
   Json::Array browsers;
   for (const auto& token : named_) tokens.push_back(describe_token(token).set("expired", has_expired(token)));
   for (const auto& [id, browser] : browsers_)
-    if (is_live(browser.earned_by)) browsers.push_back(describe_browser(browser));
+    if (is_live(browser.earned_by) && (!is_shown || is_shown(id))) browsers.push_back(describe_browser(browser));
   return Json::object({{"tokens", tokens}, {"browsers", browsers}});
 }
 
@@ -165,8 +169,8 @@ Status Keyring::revoke(const std::string& name) {
   return save();
 }
 
-Status Keyring::enrol(const std::string& instance_id, const std::string& label, const Key& key,
-                      const Credential* token) {
+Status Keyring::enrol(const std::string& instance_id, const std::string& label, const Key& key, const Credential* token,
+                      std::optional<std::set<std::string>> private_to) {
   if (browsers_.size() >= kMostBrowserKeys)
     std::erase_if(browsers_, [&](const auto& entry) { return !is_live(entry.second.earned_by); });
   if (browsers_.size() >= kMostBrowserKeys)
@@ -181,10 +185,28 @@ Status Keyring::enrol(const std::string& instance_id, const std::string& label, 
   browser.created_at_ms = clock_ms_();
   browser.instance_id = instance_id;
   browser.label = label;
+  browser.private_to = std::move(private_to);
   browsers_[instance_id] = browser;
   auto saved = save();
   if (!saved) browsers_.erase(instance_id);
   return saved;
+}
+
+const std::set<std::string>* Keyring::members_of(const std::string& instance_id) const {
+  const auto found = browsers_.find(instance_id);
+  if (found == browsers_.end()) return nullptr;
+  const auto& members = found->second.private_to;
+  return members ? &*members : nullptr;
+}
+
+Status Keyring::set_member(const std::string& instance_id, const std::string& agent, bool is_member) {
+  const auto* known = members_of(instance_id);
+  if (!known) return Error{Code::not_found, cat("no private browser has the id ", quoted(instance_id))};
+  std::set<std::string> members = *known;
+  members.erase(agent);
+  if (is_member) members.insert(agent);
+  browsers_.at(instance_id).private_to = std::move(members);
+  return save();
 }
 
 Status Keyring::forget(const std::string& instance_id) { return browsers_.erase(instance_id) > 0 ? save() : kOk; }

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,7 @@ struct Credential {
   std::string instance_id{};
   std::string label{};
   std::string earned_by{};
+  std::optional<std::set<std::string>> private_to{};  // local agents
 
   [[nodiscard]] const std::string& token_id() const { return earned_by.empty() ? key_id : earned_by; }
   [[nodiscard]] std::string token_name() const { return name.empty() ? "shared" : name; }
@@ -53,14 +55,18 @@ class Keyring {
   [[nodiscard]] bool has_named(Role role) const;
   [[nodiscard]] bool has_any(Role role) const;
   [[nodiscard]] const std::vector<Credential>& named() const { return named_; }
-  [[nodiscard]] Json list() const;
+  [[nodiscard]] Json list(const std::function<bool(const std::string& instance_id)>& is_shown = nullptr) const;
 
   // The reply holds the token, which is not kept.
   Result<Json> create(const std::string& name, Role role, std::optional<Millis> lifetime);
   // Takes effect even if it cannot be stored.
   Status revoke(const std::string& name);
   // `token` is null for a browser that the gateway's owner launched.
-  Status enrol(const std::string& instance_id, const std::string& label, const Key& key, const Credential* token);
+  Status enrol(const std::string& instance_id, const std::string& label, const Key& key, const Credential* token,
+               std::optional<std::set<std::string>> private_to = std::nullopt);
+  [[nodiscard]] const std::set<std::string>* members_of(const std::string& instance_id) const;
+  // Only for a private browser.
+  Status set_member(const std::string& instance_id, const std::string& agent, bool is_member);
   Status forget(const std::string& instance_id);
   [[nodiscard]] std::vector<std::string> browsers_called(const std::string& id_or_label) const;
 

@@ -35,9 +35,11 @@ void Administration::serve(const CallPtr& call) {
   };
   if (method == "daemon.reload") return reply(reload());
   if (method == "token.create") return reply(create_token(params));
-  if (method == "token.list") return reply(core_.keyring.list());
+  if (method == "token.list")
+    return reply(core_.keyring.list([&](const std::string& id) { return core_.directory.shows(id, call->caller); }));
   if (method == "token.revoke") return revoke_token(params["name"].text(), reply);
-  if (method == "browser.enrol") return reply(enrol_browser(params));
+  if (method == "browser.enrol") return reply(enrol_browser(*call));
+  if (method == "browser.join" || method == "browser.leave") return reply(set_member(*call, method == "browser.join"));
   if (method == "browser.forget") return reply(forget_browser(params["browser"].text()));
   if (method != "daemon.stop") return call->finish(no_such_method(method));
   reply(Json::object({{"pid", own_pid()}}));
@@ -109,17 +111,25 @@ void Administration::expire_tokens() {
   if (soonest) next_expiry_ = core_.timers().after(*soonest, [this] { expire_tokens(); });
 }
 
-Outcome Administration::enrol_browser(const Json& params) {
+Outcome Administration::enrol_browser(const Call& call) {
   std::string instance_id;
   do {
     instance_id = random_hex(kInstanceIdBytes);
   } while (core_.keyring.key_of_browser(instance_id) || core_.directory.find(instance_id));
   const std::string secret = random_hex(Key{}.size());
-  const std::string label(cut_to(params["label"].text(), kMaxNameBytes));
-  if (const auto stored = core_.keyring.enrol(instance_id, label, key_of_token(secret), nullptr); !stored)
+  const std::string label(cut_to(call.params["label"].text(), kMaxNameBytes));
+  const auto members = call.params["private"].is_true() ? std::optional{std::set{call.caller.agent}} : std::nullopt;
+  if (const auto stored = core_.keyring.enrol(instance_id, label, key_of_token(secret), nullptr, members); !stored)
     return stored.error();
   return Json::object(
       {{"instance_id", instance_id}, {"browser_key", secret}, {"address", local_endpoint(daemon_.endpoint).text()}});
+}
+
+Outcome Administration::set_member(const Call& call, bool is_member) {
+  const std::string& instance_id = call.params["browser"].text();
+  if (const auto set = core_.keyring.set_member(instance_id, call.caller.agent, is_member); !set) return set.error();
+  if (!is_member && core_.directory.choice_of(call.caller) == instance_id) core_.directory.forget_choice(call.caller);
+  return Json::object({{"instance_id", instance_id}});
 }
 
 Outcome Administration::forget_browser(const std::string& selector) {

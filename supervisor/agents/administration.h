@@ -22,7 +22,8 @@ class Administration {
  private:
   Outcome create_token(const Json& params);
   void revoke_token(const std::string& name, const Reply& reply);
-  Outcome enrol_browser(const Json& params);
+  Outcome enrol_browser(const Call& call);
+  Outcome set_member(const Call& call, bool is_member);
   Outcome forget_browser(const std::string& selector);
   void withdraw(const std::string& token_id, std::function<void()> done);
   void expire_tokens();

@@ -31,7 +31,7 @@ void stop_everywhere(Core& core, Fleet& fleet, const CallPtr& call) {
     std::vector<std::string> concerned;
     for (const auto& [id, session] : browser.sessions)
       if (call->caller.owns_gateway || session.record.belongs_to(call->caller)) concerned.push_back(id);
-    if (concerned.empty()) continue;
+    if (concerned.empty() || !core.directory.shows(instance_id, call->caller)) continue;
     const Reply gather = [report, concerned](const Outcome& part) {
       if (part) return report->merge(*part);
       for (const auto& id : concerned) report->add_failure(id, part.error());

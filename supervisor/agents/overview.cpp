@@ -13,26 +13,32 @@ Json array_of(const auto& items) { return Json::Array(items.begin(), items.end()
 
 }  // namespace
 
-void Overview::answer(const std::string& method, const Json& params, Reply reply) {
+void Overview::answer(const Caller& viewer, const std::string& method, const Json& params, Reply reply) {
   if (method == "system.status") {
-    next_round_.push_back(std::move(reply));
+    next_round_.emplace_back(viewer, std::move(reply));
     if (this_round_.empty()) gather_reports();
     return;
   }
   const auto turn = std::make_shared<Timer>();
-  *turn = core_.timers().after(0ms, [this, turn, method, id = params["session_id"].text(), reply = std::move(reply)] {
-    if (method == "browser.list") return reply(Json().set("browsers", list_browsers(core_.directory)));
-    if (method == "session.list") return reply(Json().set("sessions", list_sessions(core_.directory)));
-    reply(Json(core_.directory.host_of(id) != nullptr));
-  });
+  *turn = core_.timers().after(
+      0ms, [this, turn, viewer, method, id = params["session_id"].text(), reply = std::move(reply)] {
+        if (method == "browser.list") return reply(Json().set("browsers", list_browsers(core_.directory, viewer)));
+        if (method == "session.list") return reply(Json().set("sessions", list_sessions(core_.directory, viewer)));
+        reply(Json(core_.directory.host_shown_to(viewer, id) != nullptr));
+      });
 }
 
 void Overview::gather_reports() {
   this_round_ = std::exchange(next_round_, {});
   const auto end_round = [this] {
     ++round_;
-    const Outcome current = status();
-    for (const Reply& reply : std::vector(this_round_)) reply(current);
+    // Only local agents differ in what they are shown.
+    std::map<std::optional<std::string>, Json> statuses;
+    for (const auto& [viewer, reply] : std::vector(this_round_)) {
+      Json& shown = statuses[viewer.token == kLocalToken ? std::optional{viewer.agent} : std::nullopt];
+      if (shown.is_null()) shown = status(viewer);
+      reply(shown);
+    }
     this_round_.clear();
     if (!next_round_.empty()) gather_reports();
   };
@@ -44,23 +50,26 @@ void Overview::gather_reports() {
     if (berth.worker) berth.worker->ask_for_report([waiting] {});
 }
 
-Json Overview::status() const {
+Json Overview::status(const Caller& viewer) const {
+  auto crashes = fleet_.crashes();
+  std::erase_if(crashes,
+                [&](const Json& crash) { return !core_.directory.shows(crash["instance_id"].text(), viewer); });
   Json status = facts_;
   status.set("uptime_secs", seconds(core_.timers().now() - started_))
-      .set("browsers", list_browsers(core_.directory))
-      .set("sessions", list_sessions(core_.directory))
-      .set("version_skew_browsers", list_version_skew(core_.directory))
-      .set("workers", workers())
+      .set("browsers", list_browsers(core_.directory, viewer))
+      .set("sessions", list_sessions(core_.directory, viewer))
+      .set("version_skew_browsers", list_version_skew(core_.directory, viewer))
+      .set("workers", workers(viewer))
       .set("confinement", Json::object({{"supervisor", array_of(confinement_)}, {"workers", worker_confinement()}}))
-      .set("crashes", array_of(fleet_.crashes()))
+      .set("crashes", array_of(crashes))
       .set("refusals", core_.journal.refusal_counts());
   return status;
 }
 
-Json Overview::workers() const {
+Json Overview::workers(const Caller& viewer) const {
   Json::Array listed;
   for (const auto& [instance_id, berth] : fleet_.berths()) {
-    if (!berth.worker) continue;
+    if (!berth.worker || !core_.directory.shows(instance_id, viewer)) continue;
     const Browser& browser = core_.directory.browsers().at(instance_id);
     const Usage usage = usage_of(berth.worker->pid);
     listed.push_back(Json::object({{"pid", berth.worker->pid},

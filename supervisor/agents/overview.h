@@ -15,11 +15,11 @@ class Overview {
       : core_(core), fleet_(fleet), facts_(std::move(facts)), confinement_(std::move(confinement)) {}
 
   // Never answers in the same turn, so one asker cannot keep the loop to itself.
-  void answer(const std::string& method, const Json& params, Reply reply);
+  void answer(const Caller& viewer, const std::string& method, const Json& params, Reply reply);
 
  private:
-  [[nodiscard]] Json status() const;
-  [[nodiscard]] Json workers() const;
+  [[nodiscard]] Json status(const Caller& viewer) const;
+  [[nodiscard]] Json workers(const Caller& viewer) const;
   [[nodiscard]] Json worker_confinement() const;
   void gather_reports();
 
@@ -29,8 +29,8 @@ class Overview {
   std::vector<std::string> confinement_;
   Instant started_ = core_.timers().now();
   // Those who ask during a round of reports share the next one.
-  std::vector<Reply> next_round_;
-  std::vector<Reply> this_round_;
+  std::vector<std::pair<Caller, Reply>> next_round_;
+  std::vector<std::pair<Caller, Reply>> this_round_;
   std::uint64_t round_ = 0;
   Timer round_limit_;
 };

@@ -101,10 +101,12 @@ void Reception::introduce(AgentConnection& connection, const CallPtr& call) {
 void Reception::list(const CallPtr& call) {
   const auto answer = [this, call] {
     stop_waiting(call);
-    overview_.answer(call->method, Json(), finisher(call));
+    overview_.answer(call->caller, call->method, Json(), finisher(call));
   };
   const Millis patience{call->params["wait_for_browser_ms"].integer().value_or(0)};
-  const auto is_connected = [](const auto& entry) { return entry.second.connected; };
+  const auto is_connected = [&](const auto& entry) {
+    return entry.second.connected && core_.directory.shows(entry.first, call->caller);
+  };
   if (patience <= 0ms || std::ranges::any_of(core_.directory.browsers(), is_connected)) return answer();
   wait(
       call, std::min(patience, kLongestListWait), [this, call] { list(call); }, answer);

@@ -41,6 +41,16 @@ const Browser* Directory::host_of(const std::string& session_id) const {
   return found == hosts_.end() ? nullptr : &browsers_.at(found->second);
 }
 
+bool Directory::shows(const std::string& instance_id, const Caller& caller) const {
+  const auto* members = members_of(instance_id);
+  return !members || (caller.token == kLocalToken && members->contains(caller.agent));
+}
+
+const Browser* Directory::host_shown_to(const Caller& caller, const std::string& session_id) const {
+  const Browser* host = host_of(session_id);
+  return host && shows(host->id(), caller) ? host : nullptr;
+}
+
 Browser& Directory::add(const std::string& instance_id) {
   Browser& browser = browsers_[instance_id];
   browser.hello.instance_id = instance_id;
@@ -103,6 +113,10 @@ void Directory::forget_choices_of(const Browser& browser) {
     return entry.second.selector == browser.id() || entry.second.selector == browser.hello.label;
   });
   if (forgotten > 0) on_change();
+}
+
+void Directory::forget_choice(const Caller& caller) {
+  if (choices_.erase({caller.token, caller.agent}) > 0) on_change();
 }
 
 Json Directory::saved() const {

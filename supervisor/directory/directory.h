@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "ipc/calls/caller.h"
@@ -34,10 +35,18 @@ class Directory {
 
   // Called after each change to what saved() returns.
   std::function<void()> on_change = [] {};
+  // The local agents that a browser is private to, or null for a browser that everyone may use.
+  std::function<const std::set<std::string>*(const std::string& instance_id)> members_of = [](auto&) {
+    return nullptr;
+  };
+
+  // To a caller that it is not shown to, a browser and its sessions do not exist.
+  [[nodiscard]] bool shows(const std::string& instance_id, const Caller& caller) const;
 
   [[nodiscard]] const std::map<std::string, Browser>& browsers() const { return browsers_; }
   [[nodiscard]] Browser* find(const std::string& instance_id);
   [[nodiscard]] const Browser* host_of(const std::string& session_id) const;
+  [[nodiscard]] const Browser* host_shown_to(const Caller& caller, const std::string& session_id) const;
   Browser& add(const std::string& instance_id);
   void remove(const std::string& instance_id);
 
@@ -50,6 +59,7 @@ class Directory {
   [[nodiscard]] std::string choice_of(const Caller& caller) const;
   void remember_choice(const Caller& caller, const std::string& selector);
   void forget_choices_of(const Browser& browser);
+  void forget_choice(const Caller& caller);
 
   // Holds only sessions that could be resumed.
   [[nodiscard]] Json saved() const;

@@ -8,17 +8,17 @@
 namespace bsk {
 namespace {
 
-std::vector<const Browser*> connected_browsers(const Directory& directory) {
+std::vector<const Browser*> connected_browsers(const Directory& directory, const Caller& viewer) {
   std::vector<const Browser*> connected;
   for (const auto& [id, browser] : directory.browsers())
-    if (browser.connected) connected.push_back(&browser);
+    if (browser.connected && directory.shows(id, viewer)) connected.push_back(&browser);
   std::ranges::stable_sort(connected, {}, &Browser::connected_at_ms);
   return connected;
 }
 
 bool has_skew(const Browser& browser) { return browser.hello.protocol_version != kProtocolVersion; }
 
-Json describe(const Browser& browser) {
+Json describe(const Browser& browser, bool is_private) {
   std::set<std::string> owners;
   std::size_t open = 0;
   for (const auto& [id, session] : browser.sessions) {
@@ -36,20 +36,22 @@ Json describe(const Browser& browser) {
                        {"extension_protocol_version", browser.hello.protocol_version},
                        {"owners", Json::Array(owners.begin(), owners.end())},
                        {"peer", browser.peer},
-                       {"encrypted", browser.encrypted}});
+                       {"encrypted", browser.encrypted},
+                       {"private", is_private ? Json(true) : Json()}});
 }
 
 }  // namespace
 
-Json list_browsers(const Directory& directory) {
+Json list_browsers(const Directory& directory, const Caller& viewer) {
   Json::Array listed;
-  for (const Browser* browser : connected_browsers(directory)) listed.push_back(describe(*browser));
+  for (const Browser* browser : connected_browsers(directory, viewer))
+    listed.push_back(describe(*browser, directory.members_of(browser->id()) != nullptr));
   return listed;
 }
 
-Json list_version_skew(const Directory& directory) {
+Json list_version_skew(const Directory& directory, const Caller& viewer) {
   Json::Array listed;
-  for (const Browser* browser : connected_browsers(directory))
+  for (const Browser* browser : connected_browsers(directory, viewer))
     if (has_skew(*browser))
       listed.push_back(Json::object({{"instance_id", browser->id()},
                                      {"browser_name", browser->hello.browser_name},
@@ -61,11 +63,11 @@ Json list_version_skew(const Directory& directory) {
   return listed;
 }
 
-Json list_sessions(const Directory& directory) {
+Json list_sessions(const Directory& directory, const Caller& viewer) {
   Json::Array listed;
   for (const auto& [instance_id, browser] : directory.browsers())
     for (const auto& [id, session] : browser.sessions)
-      if (const SessionRecord& record = session.record; session.is_open)
+      if (const SessionRecord& record = session.record; session.is_open && directory.shows(instance_id, viewer))
         listed.push_back(Json::object({{"session_id", id},
                                        {"browser_instance_id", instance_id},
                                        {"agent_window_id", record.agent_window_id},

@@ -39,7 +39,7 @@ class Fleet {
   // Something that a request was waiting for may have happened.
   std::function<void()> on_change = [] {};
   // Answers a worker's question about the whole gateway.
-  std::function<void(const std::string& method, const Json& params, Reply reply)> on_question;
+  std::function<void(const Caller& viewer, const std::string& method, const Json& params, Reply reply)> on_question;
 
   [[nodiscard]] const std::map<std::string, Berth>& berths() const { return berths_; }
   [[nodiscard]] const std::deque<Json>& crashes() const { return crashes_; }

@@ -108,7 +108,9 @@ Status Fleet::take_question(const Message& message) {
   if (std::exchange(message.worker.is_asking, true))
     return breach("it asked a second question before the first's answer");
   const std::weak_ptr asker = berths_.at(message.instance_id).worker;
-  on_question(message.frame.name, message.params, [asker, id = message.frame.id](const Outcome& outcome) {
+  const Caller claimed = Caller::from_json(message.params["caller"]);
+  const Caller viewer = seals_.is_genuine(claimed, message.instance_id) ? claimed : Caller{};
+  on_question(viewer, message.frame.name, message.params, [asker, id = message.frame.id](const Outcome& outcome) {
     if (const auto worker = asker.lock()) {
       worker->is_asking = false;
       worker->channel.answer(id, outcome);
