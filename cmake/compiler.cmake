@@ -43,3 +43,11 @@ function(bsk_precompile owner)
     target_precompile_headers(${target} REUSE_FROM ${owner})
   endforeach()
 endfunction()
+
+# Loading the C++ library takes longer than the rest of a command. The C library stays shared, for the system's own ways
+# of finding hosts and users.
+function(bsk_start_quickly program)
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT BSK_SANITIZE)
+    target_link_options(${program} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endfunction()

@@ -35,23 +35,6 @@ std::optional<std::string> from_hex(std::string_view hex) {
   return bytes;
 }
 
-std::string to_base64(std::string_view bytes) {
-  std::string base64(sodium_base64_encoded_len(bytes.size(), sodium_base64_VARIANT_ORIGINAL), '\0');
-  sodium_bin2base64(base64.data(), base64.size(), octets(bytes), bytes.size(), sodium_base64_VARIANT_ORIGINAL);
-  base64.pop_back();
-  return base64;
-}
-
-std::optional<std::string> from_base64(std::string_view base64) {
-  std::string bytes(base64.size() / 4 * 3, '\0');
-  std::size_t size = 0;
-  if (sodium_base642bin(writable_octets(bytes), bytes.size(), base64.data(), base64.size(), nullptr, &size, nullptr,
-                        sodium_base64_VARIANT_ORIGINAL) != 0)
-    return std::nullopt;
-  bytes.resize(size);
-  return bytes;
-}
-
 std::string_view bytes_of(const Key& key) { return {reinterpret_cast<const char*>(key.data()), key.size()}; }
 
 std::optional<Key> key_from_bytes(std::string_view bytes) {

@@ -1,4 +1,3 @@
-// The one file that includes RapidJSON.
 #include <rapidjson/prettywriter.h>
 #include <rapidjson/writer.h>
 

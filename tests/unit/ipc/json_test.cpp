@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include "ipc/json/light_read.h"
+#include "ipc/json/rules.h"
 #include "ipc/wire/frame.h"
 #include "tests/unit/support.h"
 
@@ -35,6 +37,39 @@ TEST(Json, ReadsJavaScriptsLargeWholeNumbers) {
 TEST(Json, WritesOnlyValidText) {
   EXPECT_EQ(to_text(Json::Array{"a\xff", 2.0}), "[\"a\uFFFD\",2]");
   EXPECT_EQ(to_text(Json::object({{"absent", Json()}, {"present", 0}})), R"({"present":0})");
+}
+
+std::string read_by_both(const std::string& text) {
+  const auto shown = [](const Result<Json>& read) { return read ? to_text(*read) : "refused"; };
+  EXPECT_EQ(shown(parse_json_lightly(text)), shown(parse_json(text))) << text.substr(0, 100);
+  EXPECT_EQ(is_utf8_lightly(text), is_utf8(text)) << text.substr(0, 100);
+  return shown(parse_json_lightly(text));
+}
+
+TEST(Json, BothReadersGiveTheSameValues) {
+  EXPECT_EQ(read_by_both(R"( {"a": [1, -2.5e-3, true, null, "é\n\u0000"], "b": {"a": []}} )"),
+            R"({"a":[1,-0.0025,true,null,"é\n\u0000"],"b":{"a":[]}})");
+  EXPECT_EQ(read_by_both(R"(["\ud83d b", "\ude80", "\ud83d\ude80"])"), "[\"\uFFFD b\",\"\uFFFD\",\"\U0001F680\"]");
+  EXPECT_EQ(read_by_both("-100000000000000000000"), "-1e+20");
+  EXPECT_EQ(read_by_both("[9223372036854775807,1E20,1.7976931348623157e308,5e-324,1e-999]"),
+            "[9223372036854775807,1e+20,1.7976931348623157e+308,5e-324,0]");
+}
+
+TEST(Json, BothReadersRefuseTheSameTexts) {
+  for (const char* text : {"", "{} x", "[1,]", "01", "1.", "1e999", R"({"a":1,"\u0061":2})", "\"\t\"", "\"\xc0\x80\"",
+                           "\"12345678\xed\xa0\x80\"", "\"\xf4\x90\x80\x80\"", "\"\xe2\x82"})
+    EXPECT_EQ(read_by_both(text), "refused") << text;
+  EXPECT_EQ(read_by_both(std::string("1\0 2", 4)), "refused");
+  const auto nested = [](std::size_t depth) { return std::string(depth, '[') + '1' + std::string(depth, ']'); };
+  EXPECT_NE(read_by_both(nested(kDeepestJson - 1)), "refused");
+  EXPECT_EQ(read_by_both(nested(kDeepestJson)), "refused");
+}
+
+TEST(Base64, CarriesAnyLengthAndRefusesWhatIsNotWhole) {
+  EXPECT_EQ(to_base64("foob\xff"), "Zm9vYv8=");
+  for (const char* bytes : {"", "f", "fo", "foo", "foob\xff"}) EXPECT_EQ(from_base64(to_base64(bytes)), bytes);
+  for (const char* text : {"Zg", "Zg=", "Zh==", "Zg==Zg==", "Zm9v====", "Zm9v!m9v", "Zm 9", "Z===", "Zm9\xff"})
+    EXPECT_FALSE(from_base64(text)) << text;
 }
 
 TEST(Frame, IsAnEventFirstThenARequestThenAResponse) {

@@ -1,0 +1,113 @@
+// The one file that includes simdjson. `bsk` links cli/light_json.cpp in its place.
+#include <simdjson.h>
+
+#include "ipc/json/mend.h"
+#include "ipc/json/read.h"
+#include "ipc/json/rules.h"
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+using simdjson::dom::element;
+using simdjson::dom::element_type;
+
+// A parser holds about 14 times its largest text, so only small ones are worth keeping.
+constexpr std::size_t kLargestKeptParser = 64 << 10;
+
+Result<Json> convert(element node);
+
+Result<Json> convert_object(simdjson::dom::object object) {
+  Json::Object members;
+  members.reserve(object.size());
+  for (const auto field : object) {
+    auto value = convert(field.value);
+    if (!value) return value;
+    members.emplace_back(field.key, std::move(*value));
+  }
+  if (auto unique = check_keys(members); !unique) return unique.error();
+  return Json(std::move(members));
+}
+
+Result<Json> convert_array(simdjson::dom::array array) {
+  Json::Array items;
+  items.reserve(array.size());
+  for (const element child : array) {
+    auto item = convert(child);
+    if (!item) return item;
+    items.push_back(std::move(*item));
+  }
+  return Json(std::move(items));
+}
+
+Result<Json> convert(element node) {
+  switch (node.type()) {
+    case element_type::OBJECT:
+      return convert_object(node.get_object().value_unsafe());
+    case element_type::ARRAY:
+      return convert_array(node.get_array().value_unsafe());
+    case element_type::STRING:
+      return Json(node.get_string().value_unsafe());
+    case element_type::INT64:
+      return Json(node.get_int64().value_unsafe());
+    case element_type::UINT64:
+    case element_type::DOUBLE:
+      return Json(node.get_double().value_unsafe());
+    case element_type::BOOL:
+      return Json(node.get_bool().value_unsafe());
+    case element_type::NULL_VALUE:
+      break;
+  }
+  return Json();
+}
+
+// The members before the last, when the last is `raw_key` and none of them is.
+std::optional<Json> members_before(element root, std::string_view raw_key) {
+  if (!root.is_object() || raw_key.empty()) return std::nullopt;
+  const auto object = root.get_object().value_unsafe();
+  Json::Object members;
+  for (const auto field : object) {
+    if (field.key == raw_key) {
+      if (members.empty() || members.size() + 1 != object.size() || !check_keys(members)) break;
+      return Json(std::move(members));
+    }
+    auto value = convert(field.value);
+    if (!value) break;
+    members.emplace_back(field.key, std::move(*value));
+  }
+  return std::nullopt;
+}
+
+Result<Json> convert_keeping(element root, std::string& text, std::string_view raw_key) {
+  auto head = members_before(root, raw_key);
+  if (!head) return convert(root);
+  std::string prefix = to_text(*head);
+  prefix.pop_back();
+  prefix += cat(",\"", raw_key, "\":");
+  if (!text.starts_with(prefix) || !text.ends_with('}') || text.find('\n') != std::string::npos) return convert(root);
+  text.pop_back();
+  text.erase(0, prefix.size());
+  head->set(raw_key, Json::Raw{std::move(text)});
+  return std::move(*head);
+}
+
+}  // namespace
+
+Result<Json> parse_json_keeping(std::string text, std::string_view raw_key) {
+  static simdjson::dom::parser kept;
+  simdjson::dom::parser passing;
+  auto& parser = text.size() <= kLargestKeptParser ? kept : passing;
+
+  element root;
+  auto failure = parser.parse(text).get(root);
+  if (failure == simdjson::STRING_ERROR || failure == simdjson::NUMBER_ERROR) {
+    text = mend_javascript_json(text);
+    failure = parser.parse(text).get(root);
+  }
+  if (failure) return not_json(simdjson::error_message(failure));
+  return convert_keeping(root, text, raw_key);
+}
+
+bool is_utf8(std::string_view bytes) { return simdjson::validate_utf8(bytes.data(), bytes.size()); }
+
+}  // namespace bsk
