@@ -19,13 +19,6 @@ std::string json_text(const Json& json, Format format) {
   return as_line(format == Format::json ? to_indented_text(json) : to_text(json));
 }
 
-Report report_of(const Verb& verb, const Json& result) {
-  const Display& display = verb.display;
-  Report report = display.show ? display.show(result) : Report{as_line(fill_in(display.pattern, with_target(result)))};
-  if (row_of(verb)) add_consequences(result, report);
-  return report;
-}
-
 Outcome outcome_of(const Parsed& parsed, Run run) {
   if (!start_crypto()) return Error{Code::local, "this system gives no random numbers"};
   auto route = route_from(parsed.args);
@@ -39,6 +32,13 @@ Outcome outcome_of(const Parsed& parsed, Run run) {
 }
 
 }  // namespace
+
+Report report_of(const Verb& verb, const Json& result) {
+  const Display& display = verb.display;
+  Report report = display.show ? display.show(result) : Report{as_line(fill_in(display.pattern, with_target(result)))};
+  if (row_of(verb)) add_consequences(result, report);
+  return report;
+}
 
 Format format_for(const Verb& verb, const Json& args) {
   if (!args["json"].is_true()) return Format::human;

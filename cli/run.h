@@ -11,6 +11,9 @@ namespace bsk::cli {
 enum class Format : std::uint8_t { human, json, json_line };
 Format format_for(const Verb& verb, const Json& args);
 
+// How a result reads without --json.
+Report report_of(const Verb& verb, const Json& result);
+
 // Each prints, and gives the exit status.
 int present(const Verb& verb, const Outcome& outcome, Format format);
 int present_error(const Error& error, Format format);

@@ -29,8 +29,11 @@ Result<std::string> read_text_file(const std::filesystem::path& path, std::size_
   if (!text) return text;
   if (!is_utf8(*text) || text->find('\0') != std::string::npos)
     return Error{Code::local, cat(path.string(), " is not UTF-8 text"), "save it again as UTF-8"};
-  if (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
-  return text;
+  return std::string(without_byte_order_mark(*text));
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
 Result<std::string> read_token_file(const std::filesystem::path& path) {

@@ -11,6 +11,7 @@ namespace bsk {
 Result<std::string> read_file(const std::filesystem::path& path, std::size_t limit);
 // UTF-8 as editors save it: a byte order mark is dropped, and another encoding is refused.
 Result<std::string> read_text_file(const std::filesystem::path& path, std::size_t limit);
+std::string_view without_byte_order_mark(std::string_view text);
 // One token, without the white space around it.
 Result<std::string> read_token_file(const std::filesystem::path& path);
 

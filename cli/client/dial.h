@@ -1,6 +1,8 @@
 // Reaching a gateway.
 #pragma once
 
+#include <filesystem>
+
 #include "cli/client/connection.h"
 #include "cli/client/route.h"
 
@@ -9,6 +11,8 @@ namespace bsk::cli {
 // The connection has the agent's handshake queued.
 Result<Connection> dial(const Route& route);
 
+// Where the system's gateway listens, if there is one.
+std::filesystem::path system_socket();
 // The user's daemon, else the system's gateway, else a daemon started for the purpose. With none, the reason is
 // `not_running`.
 Result<Socket> reach_local_gateway(bool may_start);

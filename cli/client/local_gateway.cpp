@@ -43,6 +43,10 @@ Result<Socket> start_and_connect(const Home& home) {
 
 }  // namespace
 
+std::filesystem::path system_socket() {
+  return environment_value("BSK_SYSTEM_SOCKET").value_or(default_system_socket().string());
+}
+
 Result<Socket> reach_local_gateway(bool may_start) {
   const Home home = Home::find();
   if (auto socket = connect_local(home.socket()); !nobody_listens(socket)) return socket;
@@ -50,8 +54,7 @@ Result<Socket> reach_local_gateway(bool may_start) {
     return await_gateway(home.socket(),
                          "start it with `bsk daemon start --gateway`, or leave gateway mode with `bsk daemon stop`");
 
-  const std::filesystem::path system =
-      environment_value("BSK_SYSTEM_SOCKET").value_or(default_system_socket().string());
+  const std::filesystem::path system = system_socket();
   if (is_there(system.parent_path())) return reach_system_gateway(system);
   if (may_start) return start_and_connect(home);
   return not_running(stale_state_of(home).value_or("no daemon is running"), "start one with `bsk daemon start`");

@@ -2,6 +2,7 @@
 
 #include "cli/grammar/options.h"
 #include "cli/grammar/parse.h"
+#include "cli/grammar/reference.h"
 #include "cli/output/console.h"
 #include "cli/output/format.h"
 #include "cli/verbs/catalog.h"
@@ -10,23 +11,6 @@
 
 namespace bsk::cli {
 namespace {
-
-std::string spelling_of(const Param& option) {
-  const std::string_view more = option.kind == Kind::text_list ? "..." : "";
-  if (option.is_positional) return cat(placeholder_of(option), more);
-  const auto alias = alias_of(option);
-  return cat(alias, alias.empty() ? "" : ", ", flag_of(option), takes_value(option) ? " " : "", placeholder_of(option),
-             more);
-}
-
-std::string usage_of(const Verb& verb) {
-  std::string usage = cat("bsk ", verb.words);
-  for (const Param& option : own_options(verb)) {
-    if (option.is_required) usage += cat(' ', spelling_of(option));
-    if (!option.is_required && option.is_positional) usage += cat(" [", spelling_of(option), ']');
-  }
-  return usage + " [OPTIONS]";
-}
 
 std::string options_text(std::string_view title, std::span<const Param> options) {
   std::vector<Row> rows;
@@ -46,7 +30,8 @@ std::string overview() {
     text += cat('\n', section.title, ":\n", table(rows));
   }
   return cat(text, options_text("Options of every command", global_options()),
-             "\n`bsk help COMMAND` explains one, and `bsk --version` prints the version.\n");
+             "\n`bsk help COMMAND` explains one, `bsk doctor` finds what is wrong, and `bsk --version` prints the "
+             "version.\n");
 }
 
 Result<std::string> help_on(const std::string& topic) {
@@ -60,35 +45,23 @@ Result<std::string> help_on(const std::string& topic) {
   return cat("Usage: bsk ", topic, " COMMAND [OPTIONS]\n\n", table(rows));
 }
 
-std::string markdown_table(std::span<const Param> options) {
-  const auto cell = [](std::string_view content) { return join(split(content, '|'), "\\|"); };
-  std::string text = options.empty() ? "" : "\n| Option | Meaning |\n| --- | --- |\n";
-  for (const Param& option : options) text += cat("| `", cell(spelling_of(option)), "` | ", cell(option.help), " |\n");
-  return text;
-}
-
-std::string reference_page() {
-  std::string text =
-      cat("# Commands\n\nThis page is the output of `bsk help --markdown`. [The command line](cli.md) explains values, "
-          "output and exit codes.\nDefaults are in brackets, and `...` marks an option that may be repeated.\n\n"
-          "## Options of every command\n",
-          markdown_table(global_options()));
-  for (const Section& section : all_sections()) {
-    text += cat("\n## ", section.title, '\n');
-    for (const Verb& verb : section.verbs)
-      text += cat("\n### ", verb.words, "\n\n```sh\n# ", summary_of(verb), '\n', example_of(verb), "\n```\n",
-                  markdown_table(own_options(verb)));
-  }
-  return text;
-}
-
 Result<std::string> text_for(const Json& args) {
   if (args.has("version")) return cat("bsk ", kVersion, '\n');
-  if (args.has("markdown")) return reference_page();
+  if (args.has("markdown")) return markdown_reference();
+  if (args.has("man")) return man_page();
   return help_on(listed(args["command"], " "));
 }
 
 }  // namespace
+
+std::string usage_of(const Verb& verb) {
+  std::string usage = cat("bsk ", verb.words);
+  for (const Param& option : own_options(verb)) {
+    if (option.is_required) usage += cat(' ', spelling_of(option));
+    if (!option.is_required && option.is_positional) usage += cat(" [", spelling_of(option), ']');
+  }
+  return usage + " [OPTIONS]";
+}
 
 std::string example_of(const Verb& verb) {
   return cat("bsk ", verb.words, verb.example.empty() ? "" : " ", verb.example);

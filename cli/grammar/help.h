@@ -1,4 +1,4 @@
-// Help and the reference page, both written from the table of commands.
+// Help, written from the table of commands.
 #pragma once
 
 #include <string>
@@ -8,6 +8,7 @@
 namespace bsk::cli {
 
 Outcome run_help(Invocation& call);
+std::string usage_of(const Verb& verb);
 std::string example_of(const Verb& verb);
 
 }  // namespace bsk::cli

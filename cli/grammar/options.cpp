@@ -29,8 +29,13 @@ constexpr std::array kGlobalOptions{
     flag("help", "Explain the command"),
 };
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kAliases{
-    {{"click_count", "--count"}, {"follow", "-f"}, {"help", "-h"}, {"lines", "-n"}, {"verbose", "-v"}}};
+constexpr auto kAliases = std::to_array<std::pair<std::string_view, std::string_view>>({{"click_count", "--count"},
+                                                                                        {"follow", "-f"},
+                                                                                        {"harness", "-H"},
+                                                                                        {"help", "-h"},
+                                                                                        {"lines", "-n"},
+                                                                                        {"verbose", "-v"},
+                                                                                        {"yes", "-y"}});
 
 Param option_for(const StartFlag& start) {
   if (start.form == StartFlag::Form::toggle) return flag(start.name, start.help);
@@ -94,6 +99,14 @@ std::string placeholder_of(const Param& option) {
   word.erase(0, option.is_positional ? 2 : word.rfind('-') + 1);
   for (char& letter : word) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
   return word;
+}
+
+std::string spelling_of(const Param& option) {
+  const std::string_view more = option.kind == Kind::text_list ? "..." : "";
+  if (option.is_positional) return cat(placeholder_of(option), more);
+  const auto alias = alias_of(option);
+  return cat(alias, alias.empty() ? "" : ", ", flag_of(option), takes_value(option) ? " " : "", placeholder_of(option),
+             more);
 }
 
 }  // namespace bsk::cli

@@ -23,5 +23,7 @@ std::string_view alias_of(const Param& option);
 bool takes_value(const Param& option);
 // Such as DURATION.
 std::string placeholder_of(const Param& option);
+// As help lists it, such as "-n, --lines N".
+std::string spelling_of(const Param& option);
 
 }  // namespace bsk::cli

@@ -29,20 +29,6 @@ Words::iterator skip_global_options(Words& words) {
   return word;
 }
 
-// Removes the command's own words, and gives them.
-std::string take_command(Words& words) {
-  std::string command;
-  for (int count = 0; count < 2; ++count) {
-    const auto word = skip_global_options(words);
-    if (word == words.end() || word->starts_with('-')) break;
-    const std::string longer = command.empty() ? *word : cat(command, ' ', *word);
-    if (count > 0 && !find_verb(longer) && verbs_under(command).empty()) break;
-    command = longer;
-    words.erase(word);
-  }
-  return command;
-}
-
 Parsed help_for(std::string_view topic) { return {find_verb("help"), Json::object({{"command", Json::Array{topic}}})}; }
 
 Result<Parsed> without_verb(const std::string& command, const Words& rest) {
@@ -100,6 +86,19 @@ Result<Parsed> read_arguments(const Verb& verb, const Words& words) {
 }
 
 }  // namespace
+
+std::string take_command(Words& words) {
+  std::string command;
+  for (int count = 0; count < 2; ++count) {
+    const auto word = skip_global_options(words);
+    if (word == words.end() || word->starts_with('-')) break;
+    const std::string longer = command.empty() ? *word : cat(command, ' ', *word);
+    if (count > 0 && !find_verb(longer) && verbs_under(command).empty()) break;
+    command = longer;
+    words.erase(word);
+  }
+  return command;
+}
 
 Result<Parsed> parse_command_line(Words words) {
   const std::string command = take_command(words);

@@ -16,6 +16,9 @@ struct Parsed {
 // --help and --version come out as the command `help`.
 Result<Parsed> parse_command_line(std::vector<std::string> words);
 
+// Removes the command's own words, and gives them.
+std::string take_command(std::vector<std::string>& words);
+
 Error unknown_command(std::string_view words);
 
 }  // namespace bsk::cli

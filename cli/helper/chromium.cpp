@@ -1,5 +1,6 @@
 #include "cli/helper/chromium.h"
 
+#include "cli/extension_folder.h"
 #include "cli/files.h"
 #include "cli/platform/interrupts.h"
 #include "cli/platform/machine.h"
@@ -13,14 +14,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Millis kQuitWait = 8s;
-
-Result<fs::path> find_extension() {
-  const fs::path prefix = own_program().parent_path().parent_path();
-  for (const fs::path& folder : {prefix / "share/bsk/extension", prefix / "extension"})
-    if (is_there(folder / "manifest.json")) return folder;
-  return Error{Code::local, cat("the extension is not in ", (prefix / "share/bsk/extension").string()),
-               "install bsk again, or in a checkout run `npm run build`"};
-}
 
 // Google's own builds ignore --load-extension. The other way lets pages see that the browser is automated.
 bool is_branded_chrome(const fs::path& program) {

@@ -2,7 +2,10 @@
 
 #include "cli/hand_over.h"
 #include "cli/helper/launch.h"
+#include "cli/mcp/server.h"
 #include "cli/run.h"
+#include "cli/skill/install.h"
+#include "cli/update/update.h"
 
 namespace {
 
@@ -11,6 +14,9 @@ using namespace bsk::cli;
 // One for each command whose row says `hand_over`.
 constexpr auto kJobs = std::to_array<std::pair<std::string_view, Run>>({
     {"browser launch", run_browser_launch},
+    {"install-skill", run_install_skill},
+    {"mcp", run_mcp},
+    {"update", run_update},
 });
 
 }  // namespace

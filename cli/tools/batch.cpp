@@ -9,12 +9,12 @@
 #include "cli/run.h"
 #include "cli/tools/tools.h"
 #include "cli/waiting.h"
+#include "ipc/read_file.h"
 #include "ipc/text.h"
 
 namespace bsk::cli {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 // The lines share one connection and one stream of output.
 constexpr std::array kForTheWholeBatch{"host", "port", "agent_token", "agent_token_file", "agent_id", "plaintext"};
 
@@ -40,7 +40,7 @@ int run_line(Invocation& batch, std::string_view line, int number) {
     error.message = cat("line ", number, ": ", error.message);
     return present_error(std::move(error).with("line", number), line_format(batch.args));
   };
-  auto words = split_words(line.substr(line.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+  auto words = split_words(without_byte_order_mark(line));
   if (!words) return fail(words.error());
   if (words->empty()) return 0;
   const auto parsed = parse_line(std::move(*words), batch.args);

@@ -40,9 +40,9 @@ Error damaged() {
 
 Status read_chunks(Invocation& call, const Staged& staged, const Json& made, Draft& draft) {
   const std::int64_t size = made["byte_size"].integer().value_or(0);
-  const Progress progress(call.verb.words, size);
+  const Progress progress(call.verb.words);
   for (std::int64_t offset = 0; offset < size;) {
-    progress.reach(offset);
+    progress.reach(offset, size);
     const auto chunk = call_tool(call, staged.read, Json::object({{staged.id, made[staged.id]}, {"offset", offset}}));
     if (!chunk) return chunk.error();
     const auto bytes = from_base64((*chunk)["data_base64"].text());

@@ -40,9 +40,9 @@ Result<std::vector<Source>> open_sources(const Json::Array& paths) {
 }
 
 Outcome send_content(Invocation& call, const Source& source, const Json& id) {
-  const Progress progress(source.name, source.size);
+  const Progress progress(source.name);
   for (std::int64_t offset = 0;;) {
-    progress.reach(offset);
+    progress.reach(offset, source.size);
     const auto bytes = read_some(source.file, kChunkBytes);
     if (!bytes) return Error{Code::local, cat(source.name, ": ", bytes.error().message)};
     if (bytes->empty() ? offset != source.size : offset + std::ssize(*bytes) > source.size)

@@ -1,7 +1,6 @@
 // Commands for sessions, browsers and the gateway itself.
 #include "cli/browser/launched.h"
 #include "cli/gateway/gateway.h"
-#include "cli/grammar/help.h"
 #include "cli/hand_over.h"
 #include "cli/verbs/verb.h"
 
@@ -77,10 +76,6 @@ const Verb kGateway[] = {
       text("origin", "Only origins that hold this"), text("since", "Only the last while, such as 30m or 2d"),
       flag("failed", "Only what failed")},
      "Show who did what, where, and with what outcome", kAdministers},
-    {"help", "click", run_help, {},
-     {text_list("command", "A command or a group of them").positional(),
-      flag("markdown", "Print the whole reference as Markdown")},
-     "Explain a command", kAlone},
 };
 // clang-format on
 

@@ -62,5 +62,6 @@ struct Section {
 
 std::vector<Section> browser_sections();
 std::vector<Section> gateway_sections();
+std::vector<Section> setup_sections();
 
 }  // namespace bsk::cli

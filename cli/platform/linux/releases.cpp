@@ -1,0 +1,25 @@
+#include "cli/platform/releases.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "ipc/platform/files.h"
+#include "ipc/platform/posix/posix.h"
+
+namespace bsk::cli {
+
+std::string_view release_system() { return "linux"; }
+
+std::string release_unpacker() { return "tar"; }
+
+Status exchange_folders(const std::filesystem::path& one, const std::filesystem::path& other) {
+  // After a power cut, the new name must not lead to files that were never written.
+  if (const auto folder = open_to_read(other)) ::syncfs(static_cast<int>(folder->native()));
+  if (::renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0) return kOk;
+  return posix::failure(cat("cannot swap ", one.string(), " in one step"),
+                        "its file system may be unable to; unpack the release over it by hand");
+}
+
+}  // namespace bsk::cli
