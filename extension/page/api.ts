@@ -4,8 +4,12 @@ import { aimCheck, beginSelect, checkedAfterClick, endSelect } from "./act/choic
 import { beginFill, blur, endFill, focus, paste, restartFill, typingTarget, undoFill } from "./act/fields.ts";
 import { addFilePart, collectFiles, dropFiles, endFile, giveFiles, giveFilesTo, isFileInput } from "./act/files.ts";
 import { takeVerdict } from "./act/guard.ts";
+import { scrollToEnd } from "./act/scrolling.ts";
+import { concealed } from "./read/concealment.ts";
+import { extractList, extractRecord } from "./read/extracts.ts";
 import { markListening } from "./read/listeners.ts";
 import { snapshot } from "./read/snapshot.ts";
+import { storage } from "./read/storage.ts";
 import { cornersOfTarget, exists, hoverCandidates, presenceOf, refCorners, settle, view } from "./read/survey.ts";
 import { html, visibleText } from "./read/text.ts";
 
@@ -18,11 +22,14 @@ export const api = {
   blur,
   checkedAfterClick,
   collectFiles,
+  concealed,
   cornersOfTarget,
   dropFiles,
   endFile,
   endFill,
   exists,
+  extractList,
+  extractRecord,
   focus,
   giveFiles,
   giveFilesTo,
@@ -40,8 +47,10 @@ export const api = {
   beginSelect,
   endSelect,
   scrollingEnded,
+  scrollToEnd,
   settle,
   snapshot,
+  storage,
   takeVerdict,
   typingTarget,
   undoFill,

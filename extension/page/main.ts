@@ -3,12 +3,14 @@ import { api, type PageApi } from "./api.ts";
 import { forgetLabels } from "./dom/tree.ts";
 import { frameAt } from "./read/snapshot.ts";
 import { describeTouched } from "./read/survey.ts";
+import { withholdByLooks } from "./read/withheld.ts";
 import { useSession } from "./refs.ts";
 import { Refusal } from "./refusal.ts";
 import type { Outcome } from "./types.ts";
 
-async function run(session: string, name: keyof PageApi, args: unknown[]): Promise<Outcome<unknown>> {
+async function run(session: string, name: keyof PageApi, args: unknown[], isPaired = false): Promise<Outcome<unknown>> {
   useSession(session);
+  withholdByLooks(isPaired);
   forgetLabels();
   try {
     return { value: await (api[name] as (...args: unknown[]) => unknown)(...args) };

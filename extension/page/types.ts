@@ -122,3 +122,6 @@ export interface FillPlan {
   pastes: boolean;
   wasEmpty: boolean;
 }
+
+/** The ways in which a page can show words to a model and not to a person. */
+export type Concealment = "opacity" | "font" | "off_screen" | "colour" | "clipped" | "visibility" | "order";

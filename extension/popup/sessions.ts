@@ -19,6 +19,7 @@ export function sessionsSection(): Row<PanelView> {
 
 export function sessionRow({ id: sessionId, agent }: SessionView): Row<SessionView> {
   const detail = element("p", { className: "faint" });
+  const grant = element("p", { className: "faint" });
   const show = button(agent, "link one-line", () => send({ kind: "show", sessionId }));
   const end = button(words("end"), "", () => send({ kind: "end", sessionId }));
   const stop = button(words("stop"), "danger", () => send({ kind: "stop", sessionId }));
@@ -29,17 +30,25 @@ export function sessionRow({ id: sessionId, agent }: SessionView): Row<SessionVi
     node: element(
       "li",
       { className: "well session", ariaLabel: agent },
-      element("div", {}, show, detail),
+      element("div", {}, show, grant, detail),
       end,
       stop,
       finish,
     ),
     update(session) {
+      grant.textContent = grantOf(session);
+      grant.hidden = !grant.textContent;
       detail.textContent = detailOf(session);
       stop.hidden = session.activity === "recording";
       finish.hidden = !stop.hidden;
     },
   };
+}
+
+function grantOf({ isPaired, limits }: SessionView): string {
+  const kind = isPaired ? words("paired") : limits && words("limited");
+  const sites = limits && (limits.domains.join(", ") || words(limits.public_only ? "public_sites" : "any_site"));
+  return [kind, limits?.scopes.join(", "), sites].filter(Boolean).join(" · ");
 }
 
 function detailOf({ activity, lastAction, lentTabs }: SessionView): string {

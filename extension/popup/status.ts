@@ -9,6 +9,7 @@ export function statusSection(): Row<PanelView> {
   const state = element("span", {});
   const explanation = element("p", {});
   const enrolAgain = button(words("enrol_again"), "", () => send({ kind: "enrol_again" }));
+  const connectAgain = button(words("connect_again"), "", () => send({ kind: "connect_again" }));
   const title = element(
     "div",
     { className: "title" },
@@ -17,7 +18,7 @@ export function statusSection(): Row<PanelView> {
     state,
   );
   return {
-    node: element("header", { role: "status" }, title, explanation, enrolAgain),
+    node: element("header", { role: "status" }, title, explanation, enrolAgain, connectAgain),
     update({ link, connection }) {
       state.className = `state ${link.state}`;
       state.textContent = words(`state_${link.state}`);
@@ -26,6 +27,7 @@ export function statusSection(): Row<PanelView> {
       explanation.textContent = explain(link, connection.address);
       const isLockedOut = link.state === "failed" && ["key_withdrawn", "instance_taken"].includes(link.problem);
       enrolAgain.hidden = !(isLockedOut && connection.hasToken);
+      connectAgain.hidden = !(link.state === "failed" && link.problem === "disconnected");
     },
   };
 }

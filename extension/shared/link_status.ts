@@ -12,6 +12,7 @@ export type Problem =
   | "impostor"
   | "version"
   | "too_many_browsers"
+  | "disconnected"
   | "refused";
 
 export type LinkStatus =

@@ -1,4 +1,5 @@
 // What the service worker and the extension's own pages say to each other.
+import type { Limits } from "./limits.ts";
 import type { LinkStatus } from "./link_status.ts";
 import type { Activity } from "./marking.ts";
 import type { PersonRequest, Reply } from "./requests.ts";
@@ -18,6 +19,8 @@ export interface SessionView {
   id: string;
   agent: string;
   activity: Activity;
+  isPaired: boolean;
+  limits?: Limits | undefined;
   lentTabs: number;
   lastAction?: { method: string; atMs: number };
 }
@@ -38,4 +41,5 @@ export type FromPanel =
   | { kind: "save"; changes: Partial<Connection> }
   | { kind: "switch"; name: keyof Switches; isOn: boolean }
   | { kind: "enrol_again" }
+  | { kind: "connect_again" }
   | { kind: "stop" | "show" | "end" | "finish_recording"; sessionId: string };

@@ -17,7 +17,7 @@ inline constexpr Param kChanges = flag("diff", "Only what changed since the last
 inline constexpr Param kCursor = text("cursor", "Go on from where a cut text ended").native();
 inline constexpr Param kElements = flag("elements", "Also return the refs as a list").wire_only();
 inline constexpr Param kReportHidden =
-    flag("report_hidden", "Also return the text that the page hides from a person").wire_only().native();
+    flag("report_hidden", "Also say whether the page hides text from a person").wire_only();
 inline constexpr Param kSince = integer("since", "Only entries after this sequence number");
 inline constexpr Param kLimit = integer("limit", "At most this many entries (50)").within(1);
 inline constexpr Param kMaxTextChars = integer("max_text_chars", "Cut each text at this length (1000)").within(1);
@@ -47,7 +47,7 @@ inline const Command kPageCommands[] = {
     {"tool.find", "find", Scope::read, kNative, 30'000, "Print the snapshot lines that hold some text",
      {text("text", "What to look for, in any case").required().positional(), kTab, kTimeout}},
     {"tool.text", "text", Scope::read, kNative, 30'000, "Print the visible text of the page or of an element",
-     {kTarget, kTab, kTimeout}},
+     {kTarget, kReportHidden, kTab, kTimeout}},
     {"tool.get_html", "get-html", Scope::read, kPlain, 30'000, "Print the HTML of the page or of an element",
      {text("ref", "Only this element"), text("selector", "Only the element that this CSS selector matches").native(),
       integer("max_bytes", "Cut the HTML at this size (524288)"), kReportHidden, kTab, kTimeout}},

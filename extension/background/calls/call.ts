@@ -18,7 +18,7 @@ export interface Call<M extends Method = Method> {
   /** What is left of that limit. */
   remainingMs(): number;
   /** The tab that `tab_id` names, or the session's current one. Throws unless this call may use it. */
-  tab(): Promise<Tab>;
+  tab(instead?: number): Promise<Tab>;
 }
 
 export type Handler<M extends Method> = (call: Call<M>) => Promise<object>;

@@ -1,8 +1,12 @@
 // Turns a request from the worker into its response.
 import { type Method, type Params, TIMEOUT_MS } from "#commands";
 import type { Fields } from "../../shared/json.ts";
+import type { Limits } from "../../shared/limits.ts";
+import { adoptLimits, supervise } from "../limits/supervision.ts";
+import { disconnect } from "../person/disconnection.ts";
 import { refuseIfPaused } from "../person/switches.ts";
 import { type StartParams, startSession, stopSession } from "../sessions/lifecycle.ts";
+import { noteScript } from "../sessions/release.ts";
 import { resolveTab } from "../sessions/scope.ts";
 import { noteAction, requireSession } from "../sessions/session.ts";
 import { originOf } from "../sessions/tab_urls.ts";
@@ -42,8 +46,9 @@ async function perform(request: Request, audit: Audit): Promise<object> {
     const reason = new ToolError("cancelled", "the call was cancelled");
     return { cancelled: abortCalls((call) => call.rpcId === params.rpc_id, reason) };
   }
+  if (method === "browser.disconnect") return disconnect(String(params.agent ?? ""));
   const sessionId = String(params.session_id);
-  if (method === "tool.session_stop") return stopSession(requireSession(sessionId));
+  if (method === "tool.session_stop") return stopSession(requireSession(sessionId), params.release === true);
   if (method !== "tool.record_stop") refuseIfPaused();
 
   const call: Running = { rpcId: id, sessionId, method, controller: new AbortController() };
@@ -51,19 +56,20 @@ async function perform(request: Request, audit: Audit): Promise<object> {
   running.add(call);
   try {
     if (method === "tool.session_start") return await startSession(params as unknown as StartParams, signal);
-    return await untilAborted(runCommand(request, signal, audit), signal);
+    return await untilAborted(runCommand(request, call.controller, audit), signal);
   } finally {
     running.delete(call);
   }
 }
 
-function runCommand({ method: name, params }: Request, signal: AbortSignal, audit: Audit): Promise<object> {
+function runCommand({ method: name, params }: Request, controller: AbortController, audit: Audit): Promise<object> {
   if (!Object.hasOwn(handlers, name))
     throw new ToolError("unknown_method", `this extension does not serve ${name}`, {
       hint: "install the extension that came with the gateway",
     });
   const method = name as Method;
   const session = requireSession(String(params.session_id));
+  if (params.limits) adoptLimits(session, params.limits as Limits);
   noteAction(session, method);
   const timeoutMs = Math.min((params.timeout_ms as number | undefined) ?? TIMEOUT_MS[method], LONGEST_TIMER_MS);
   const deadlineMs = Date.now() + timeoutMs;
@@ -71,16 +77,17 @@ function runCommand({ method: name, params }: Request, signal: AbortSignal, audi
     method,
     params: params as unknown as Params[Method],
     session,
-    signal,
+    signal: controller.signal,
     timeoutMs,
     remainingMs: () => Math.max(0, deadlineMs - Date.now()),
-    async tab() {
-      const tab = await resolveTab(session, method, params.tab_id as number | undefined);
+    async tab(instead) {
+      const tab = await resolveTab(session, method, instead ?? (params.tab_id as number | undefined));
       audit.tabId = tab.id;
+      if (method === "tool.evaluate" || (method === "tool.wait" && params.fn)) noteScript(session, tab.id);
       return tab;
     },
   };
-  return (handlers[method] as Handler<Method>)(call);
+  return supervise(call, handlers[method] as Handler<Method>, controller);
 }
 
 /** Gives an aborted handler a moment to let go of keys and buttons, but does not depend on it. */

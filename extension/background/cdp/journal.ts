@@ -11,6 +11,10 @@ export class Journal<T extends object> {
     if (this.#entries.length > CAPACITY) this.#entries.shift();
   }
 
+  clear(): void {
+    this.#entries.length = 0;
+  }
+
   find(sequence: number): T | undefined {
     return this.#entries.find((entry) => entry.sequence === sequence);
   }

@@ -1,6 +1,7 @@
 // A tab with the debugger attached, and all that is tracked for it.
 import { messageOf, ToolError } from "../calls/errors.ts";
 import { Hook } from "../hook.ts";
+import { Guard } from "../limits/guard.ts";
 import { allSessions, type Session, tabJoined, tabReleased } from "../sessions/session.ts";
 import { attempt } from "../waiting.ts";
 import { type Channel, Connection } from "./connection.ts";
@@ -27,6 +28,7 @@ export class DebuggedTab {
   readonly dialogs: Dialogs;
   readonly network: Network;
   readonly console: ReturnType<typeof recordConsole>;
+  readonly guard: Guard;
   readonly ready: Promise<void>;
   readonly failed = new Hook<[TabFault]>();
   fault: TabFault | undefined;
@@ -47,6 +49,7 @@ export class DebuggedTab {
     this.dialogs = new Dialogs(connection);
     this.network = new Network(connection);
     this.console = recordConsole(connection);
+    this.guard = new Guard(this, session);
     connection.on("Target.attachedToTarget", ({ sessionId }) => this.#enable(sessionId).catch(() => {}));
     connection.on("Inspector.targetCrashed", (_, channel) => channel ?? this.fail("tab_crashed"));
     connection.on("Inspector.targetReloadedAfterCrash", (_, channel) => {
@@ -114,6 +117,8 @@ export class DebuggedTab {
         { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] },
         channel,
       ),
+      // Last, because it may change how frames are attached.
+      this.guard.watch(channel),
     ]);
     return frame;
   }

@@ -9,6 +9,7 @@ import { isCompatible, OLDEST_PROTOCOL, PROTOCOL_VERSION } from "./version.ts";
 
 export interface Welcome {
   canResume: boolean;
+  wantsTabCount: boolean;
   /** The sessions that go on. */
   sessionIds: unknown[];
 }
@@ -32,7 +33,7 @@ export async function shakeHands(
     instance_id: identity.instanceId,
     browser: describeBrowser(),
     label: settings.label,
-    features: ["native", "resume"],
+    features: ["native", "resume", "limits"],
     sessions: sessionIds,
     browser_key: offersKey ? identity.browserKey : undefined,
   });
@@ -40,7 +41,12 @@ export async function shakeHands(
   if (!isCompatible(result.protocol_version, result.min_compatible_protocol))
     throw new LinkError("version", `${detailOf(result.protocol_version)} ≠ ${PROTOCOL_VERSION}`);
   if (offersKey && result.enrolled === true) await markEnrolled(identity);
-  return { canResume: listIn(result.features).includes("resume"), sessionIds: listIn(result.sessions) };
+  const features = listIn(result.features);
+  return {
+    canResume: features.includes("resume"),
+    wantsTabCount: features.includes("limits"),
+    sessionIds: listIn(result.sessions),
+  };
 }
 
 async function encrypt(channel: Channel, secret: string, identity: Identity): Promise<void> {

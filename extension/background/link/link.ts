@@ -3,6 +3,7 @@ import { gatewayUrl } from "../../shared/address.ts";
 import type { LinkStatus, Problem } from "../../shared/link_status.ts";
 import { messageOf } from "../calls/errors.ts";
 import { Hook } from "../hook.ts";
+import { refuseIfDisconnected } from "../person/disconnection.ts";
 import { allSessions, findSession } from "../sessions/session.ts";
 import { sleep } from "../waiting.ts";
 import { Channel } from "./channel.ts";
@@ -13,6 +14,7 @@ import { identityFor } from "./identity.ts";
 import { LinkError } from "./link_error.ts";
 import { serve } from "./serve.ts";
 import { readSettings, settingsChanged } from "./settings.ts";
+import { reportTabCount } from "./tab_count.ts";
 
 const AFTER_LOSS_MS = 50;
 const RETRY_MS = 500;
@@ -55,7 +57,7 @@ export async function keepLinked(): Promise<never> {
 }
 
 async function runOneLink(restart: AbortSignal): Promise<void> {
-  const settings = await readSettings();
+  const [settings] = await Promise.all([readSettings(), refuseIfDisconnected()]);
   const url = gatewayUrl(settings.address);
   if (!url) throw new LinkError("bad_address", settings.address);
   await probe(url);
@@ -66,7 +68,7 @@ async function runOneLink(restart: AbortSignal): Promise<void> {
   try {
     await channel.opened();
     const held = allSessions().map(({ id }) => id);
-    const { canResume, sessionIds } = await shakeHands(channel, settings, identity, held);
+    const { canResume, wantsTabCount, sessionIds } = await shakeHands(channel, settings, identity, held);
     endGrace();
     keepOnlySessions(sessionIds);
     // One may have ended while the handshake was under way.
@@ -75,6 +77,7 @@ async function runOneLink(restart: AbortSignal): Promise<void> {
     refusalWaitMs = FIRST_REFUSAL_MS;
     lastAttemptAtMs = 0;
     setStatus({ state: "connected", encrypted: channel.isEncrypted });
+    if (wantsTabCount) reportTabCount(channel);
 
     await serve(channel, canResume);
     setStatus({ state: "connecting" });

@@ -2,9 +2,9 @@
 import type { Call, Handler } from "../calls/call.ts";
 import { ToolError } from "../calls/errors.ts";
 import { returnTab, takeTab } from "../sessions/loans.ts";
-import { personsTab, refuseRestricted } from "../sessions/scope.ts";
+import { personsTab, refuseIfLimited, refuseRestricted } from "../sessions/scope.ts";
 import { type Session, sessionOfTab } from "../sessions/session.ts";
-import { keepWindowOpen } from "../sessions/tab_commands.ts";
+import { keepWindowOpen } from "../sessions/tab_creation.ts";
 import { nameOf } from "./activity.ts";
 import { IS_ATTENDED } from "./presence.ts";
 import { ask, type Question, questions } from "./requests.ts";
@@ -36,6 +36,7 @@ async function lendableTab(session: Session, tabId: number): Promise<{ title: st
     throw new ToolError("invalid_params", `the session already has tab ${tabId}`, {
       hint: `run \`bsk tab select ${tabId}\``,
     });
+  refuseIfLimited(session, tabId);
   const isLent = sessionOfTab(tabId)?.loans.some((loan) => loan.tabId === tabId);
   if (
     isLent ||

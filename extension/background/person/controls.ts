@@ -11,6 +11,7 @@ import { dismissSession } from "../sessions/lifecycle.ts";
 import { allSessions, findSession, sessionOfTab, sessionsChanged, sessionsRestored } from "../sessions/session.ts";
 import { sleep } from "../waiting.ts";
 import { activityOf, interrupt, nameOf } from "./activity.ts";
+import { connectAgain } from "./disconnection.ts";
 import { questionFrom, questions, takeReply } from "./requests.ts";
 import { setSwitch, switches, switchesChanged } from "./switches.ts";
 
@@ -31,6 +32,8 @@ async function panelView(): Promise<PanelView> {
       id: session.id,
       agent: nameOf(session),
       activity: activityOf(session),
+      isPaired: session.isPaired,
+      limits: session.limits,
       lentTabs: session.loans.length,
       lastAction: session.lastAction,
     })),
@@ -56,6 +59,7 @@ async function obey(message: FromPanel): Promise<unknown> {
   if (message.kind === "save") return saveSettings(message.changes);
   if (message.kind === "switch") return setSwitch(message.name, message.isOn);
   if (message.kind === "enrol_again") return forgetIdentity().then(reconnect);
+  if (message.kind === "connect_again") return connectAgain();
   const session = findSession(message.sessionId);
   if (!session) return;
   if (message.kind === "stop") return interrupt(session);

@@ -1,6 +1,9 @@
 // A tab that a session's page opens is the session's, unless it was the person who made the page open it.
+import { admitPopup } from "../limits/popups.ts";
+import { isConfined } from "../limits/rules.ts";
 import { isPersonsDoing } from "../person/marking.ts";
-import { addTab, sessionOfTab, sessionsRestored, tabOpened } from "./session.ts";
+import { noteOpener } from "./release.ts";
+import { addTab, sessionOfTab, sessionsRestored } from "./session.ts";
 
 let adoptions = sessionsRestored;
 
@@ -11,10 +14,12 @@ export function adoptionsSettled(): Promise<void> {
 
 async function adopt({ sourceTabId, tabId, url }: chrome.webNavigation.WebNavigationSourceCallbackDetails) {
   const session = sessionOfTab(sourceTabId);
-  if (!session || (await isPersonsDoing(session, sourceTabId))) return;
+  // Otherwise a page could leave its limits behind by opening a tab late.
+  if (!session || (!isConfined(session) && (await isPersonsDoing(session, sourceTabId)))) return;
   const { active } = await chrome.tabs.get(tabId);
   void addTab(session, tabId, active);
-  void tabOpened.run(session, tabId, url);
+  noteOpener(session, tabId, sourceTabId);
+  void admitPopup(session, { sourceTabId, tabId, url });
 }
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener((details) => {

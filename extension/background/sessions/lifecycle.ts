@@ -1,10 +1,12 @@
 // How a session and its Agent Window begin and end.
+import type { Limits } from "../../shared/limits.ts";
 import { messageOf, ToolError } from "../calls/errors.ts";
 import { abortCalls } from "../calls/running.ts";
 import { emit } from "../link/events.ts";
 import { switches, switchesChanged } from "../person/switches.ts";
 import { closeTab } from "./closing.ts";
 import { reopenLentTab, returnTab } from "./loans.ts";
+import { releaseTabs } from "./release.ts";
 import {
   addSession,
   addTab,
@@ -27,6 +29,9 @@ export interface StartParams {
   session_id: string;
   agent?: string;
   may_open_files?: boolean;
+  allowed_addresses?: string[];
+  paired?: boolean;
+  limits?: Limits;
   width?: number;
   height?: number;
   focused?: boolean;
@@ -35,6 +40,7 @@ export interface StartParams {
 interface StopResult {
   returned_tab_ids: number[];
   return_failures: { tab_id: number; code: "cdp_failed"; message: string }[];
+  released_tabs?: number;
 }
 
 export async function startSession(params: StartParams, signal: AbortSignal): Promise<object> {
@@ -45,9 +51,13 @@ export async function startSession(params: StartParams, signal: AbortSignal): Pr
     id: params.session_id,
     agent: params.agent ?? "",
     mayOpenFiles: params.may_open_files === true,
+    isPaired: params.paired === true,
+    limits: params.limits ?? undefined,
+    allowedAddresses: params.allowed_addresses ?? [],
     windowId,
     tabIds: [],
     currentTabId: undefined,
+    spareTabId: tabId,
     loans: [],
     readTabIds: [],
     state: {},
@@ -74,10 +84,12 @@ async function openAgentWindow({ width, height, focused = true }: StartParams) {
 }
 
 /** The agent's way to end a session. If a lent tab cannot go back, the session stays, so that it can try again. */
-export async function stopSession(session: Session): Promise<StopResult> {
+export async function stopSession(session: Session, leavesTabs: boolean): Promise<StopResult> {
   abortCallsOf(session);
   const result = await returnLoans(session);
-  if (result.return_failures.length === 0) await endSession(session);
+  if (result.return_failures.length > 0) return result;
+  if (leavesTabs) result.released_tabs = await releaseTabs(session);
+  await endSession(session);
   return result;
 }
 

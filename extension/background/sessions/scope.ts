@@ -2,9 +2,10 @@
 import type { Method } from "#commands";
 import type { Tab } from "../calls/call.ts";
 import { ToolError } from "../calls/errors.ts";
+import { refusalOfUrl, throwIfRefused } from "../limits/hosts.ts";
 import { switches } from "../person/switches.ts";
 import { adoptionsSettled } from "./adoption.ts";
-import { type Session, save, sessionOfTab, sessionOfWindow } from "./session.ts";
+import { isLimited, type Session, save, sessionOfTab, sessionOfWindow } from "./session.ts";
 import { urlOf } from "./tab_urls.ts";
 
 const READS_ANY_TAB = new Set<Method>([
@@ -17,13 +18,13 @@ const READS_ANY_TAB = new Set<Method>([
   "tool.network",
 ]);
 /** These never touch the page that the tab shows now. */
-const IGNORES_PAGE = new Set<Method>(["tool.navigate", "tool.tab_select", "tool.tab_close"]);
+const IGNORES_PAGE = new Set<Method>(["tool.navigate", "tool.tab_create", "tool.tab_select", "tool.tab_close"]);
 
 export async function resolveTab(session: Session, method: Method, named: number | undefined): Promise<Tab> {
   await adoptionsSettled();
   const id = named ?? session.currentTabId;
   if (id === undefined)
-    throw new ToolError("not_found", "the session has no tab left", { hint: "run `bsk tab create`" });
+    throw new ToolError("not_found", "the session has no tab left", { reason: "no_tab", hint: "run `bsk tab create`" });
   if (!session.tabIds.includes(id)) await admitPersonsTab(session, method, id);
   const url = await urlOf(id).catch(() => Promise.reject(noSuchTab(id)));
   if (!IGNORES_PAGE.has(method)) refuseRestricted(session, url);
@@ -32,20 +33,36 @@ export async function resolveTab(session: Session, method: Method, named: number
 
 /** A tab that is not the session's. Other sessions' tabs are as good as absent. */
 export async function personsTab(session: Session, tabId: number): Promise<chrome.tabs.Tab> {
+  refuseIfLimited(session, tabId);
   const tab = await chrome.tabs.get(tabId).catch(() => undefined);
   if (!tab || !isVisibleTo(session, tab)) throw noSuchTab(tabId);
   return tab;
 }
 
+/** The answer is the same whether the tab is the person's, another session's or nobody's. */
+export function refuseIfLimited(session: Session, tabId: number): void {
+  if (!isLimited(session)) return;
+  throw new ToolError("permission_denied", `tab ${tabId} is not one that this agent opened`, {
+    reason: "tab_not_owned",
+    hint: "open a tab of your own first",
+  });
+}
+
 export function isVisibleTo(session: Session, tab: chrome.tabs.Tab): boolean {
+  if (isLimited(session) && !session.tabIds.includes(tab.id ?? 0)) return false;
   if (tab.id === undefined || (tab.url || tab.pendingUrl)?.startsWith(location.origin)) return false;
   return (sessionOfTab(tab.id) ?? sessionOfWindow(tab.windowId) ?? session) === session;
 }
 
+export function isOpenScheme(session: Session, url: string): boolean {
+  if (/^(https?:|blob:http|blob:null|about:blank)/.test(url)) return true;
+  return session.mayOpenFiles && !isLimited(session) && /^(file|data):/.test(url);
+}
+
 /** Above all, this keeps agents out of the extension's own pages, where the token and the approvals are. */
 export function refuseRestricted(session: Session, url: string): void {
-  if (/^(https?:|blob:http|blob:null|about:blank)/.test(url)) return;
-  if (session.mayOpenFiles && /^(file|data):/.test(url)) return;
+  throwIfRefused(refusalOfUrl(session, url));
+  if (isOpenScheme(session, url)) return;
   throw new ToolError("permission_denied", `agents may not use a ${new URL(url).protocol} page`, {
     reason: "restricted_tab_url",
     hint: "open a web page with `bsk tab create --url URL`",

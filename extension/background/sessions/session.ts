@@ -1,4 +1,5 @@
 // The sessions that this browser holds. They are kept in storage.session, which outlives the service worker.
+import type { Limits } from "../../shared/limits.ts";
 import { ToolError } from "../calls/errors.ts";
 import { Hook } from "../hook.ts";
 
@@ -15,11 +16,17 @@ export interface Session {
   readonly id: string;
   readonly agent: string;
   readonly mayOpenFiles: boolean;
+  readonly isPaired: boolean;
+  /** Those of its latest call. */
+  limits?: Limits | undefined;
+  readonly allowedAddresses: string[];
   readonly windowId: number;
   /** The session's own and lent tabs, the most recently current one last. */
   tabIds: number[];
   /** Chosen by the agent alone: the person may look at another tab without redirecting it. */
   currentTabId: number | undefined;
+  /** A blank tab that the agent did not ask for. */
+  spareTabId?: number | undefined;
   loans: Loan[];
   /** The person's tabs that it has read by leave of the popup's switch. */
   readTabIds: number[];
@@ -49,6 +56,11 @@ export const sessionsRestored: Promise<void> = chrome.storage.session.get<Record
   for (const [key, session] of Object.entries(stored))
     if (key.startsWith(KEY_PREFIX)) sessions.set(session.id, session);
 });
+
+/** Such a session has its own tabs and web pages, and nothing else. */
+export function isLimited(session: Session): boolean {
+  return session.isPaired || session.limits !== undefined;
+}
 
 export function allSessions(): Session[] {
   return [...sessions.values()];

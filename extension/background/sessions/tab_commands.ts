@@ -1,21 +1,32 @@
 import type { Handler } from "../calls/call.ts";
 import { messageOf, ToolError } from "../calls/errors.ts";
+import { refusalOfContent, refusalOfUrl } from "../limits/hosts.ts";
 import { adoptionsSettled } from "./adoption.ts";
 import { closeTab } from "./closing.ts";
-import { isVisibleTo } from "./scope.ts";
-import { addTab, dropTab, makeCurrent, type Session } from "./session.ts";
+import { isOpenScheme, isVisibleTo } from "./scope.ts";
+import { dropTab, isLimited, makeCurrent, type Session } from "./session.ts";
+import { createTab, keepWindowOpen } from "./tab_creation.ts";
+
+/** A page that the session may not read keeps its title and address to itself. */
+function shownOf(session: Session, { title, url, pendingUrl }: chrome.tabs.Tab) {
+  const isNew = !url || url === "about:blank";
+  const address = (isNew && pendingUrl) || url || "";
+  const refusal = (isNew ? refusalOfUrl : refusalOfContent)(session, address);
+  const isRefused = refusal || (isLimited(session) && address && !isOpenScheme(session, address));
+  return isRefused ? { title: "(not allowed)", url: "" } : { title, url: address };
+}
 
 const list: Handler<"tool.tab_list"> = async ({ session, params: { scope = "all" } }) => {
   await adoptionsSettled();
   const tabs = (await chrome.tabs.query({}))
     .filter((tab) => isVisibleTo(session, tab))
-    .map(({ id = 0, windowId, title, url, pendingUrl, active }) => {
+    .map((tab) => {
+      const { id = 0, windowId, active } = tab;
       const isOwn = session.tabIds.includes(id);
       return {
         tab_id: id,
         window_id: windowId,
-        title,
-        url: url || pendingUrl,
+        ...shownOf(session, tab),
         active: isOwn ? id === session.currentTabId : active,
         scope: isOwn ? "agent" : "user",
       };
@@ -23,34 +34,12 @@ const list: Handler<"tool.tab_list"> = async ({ session, params: { scope = "all"
   return { tabs: tabs.filter((tab) => scope === "all" || tab.scope === scope) };
 };
 
-export async function openTab(
-  session: Session,
-  { url = "about:blank", active = true, index }: chrome.tabs.CreateProperties,
-) {
-  // Opening a tab in front would also raise its window over the person's.
-  const tab = await chrome.tabs.create({ windowId: session.windowId, url, active: false, index }).catch((thrown) => {
-    throw new ToolError("invalid_params", `the browser did not open the tab: ${messageOf(thrown)}`, {
-      hint: "give a whole address, such as https://host/path",
-    });
-  });
-  const tabId = tab.id as number;
-  if (active) await chrome.tabs.update(tabId, { active });
-  await addTab(session, tabId, active);
-  return { tab_id: tabId, window_id: tab.windowId, url: tab.url || tab.pendingUrl || "" };
-}
-
 const select: Handler<"tool.tab_select"> = async (call) => {
   const { id } = await call.tab();
   const tab = await chrome.tabs.update(id, { active: true });
   makeCurrent(call.session, id);
   return { tab_id: id, window_id: tab?.windowId };
 };
-
-/** A session always has a tab to work in; a window would also close with its last one. */
-export async function keepWindowOpen(session: Session, leavingTabId: number): Promise<void> {
-  const tabs = await chrome.tabs.query({ windowId: session.windowId });
-  if (!tabs.some(({ id = 0 }) => id !== leavingTabId && session.tabIds.includes(id))) await openTab(session, {});
-}
 
 const close: Handler<"tool.tab_close"> = async (call) => {
   const { session } = call;
@@ -77,15 +66,9 @@ const resize: Handler<"tool.window_resize"> = async ({ session: { windowId }, pa
   return { window_id: windowId, width: window.width, height: window.height };
 };
 
-const create: Handler<"tool.tab_create"> = async ({ session, params }) => {
-  // The index counts from the first tab that is not pinned, since agents do not see the control tab.
-  const pinned = await chrome.tabs.query({ windowId: session.windowId, pinned: true });
-  return openTab(session, { ...params, index: params.index === undefined ? undefined : params.index + pinned.length });
-};
-
 export const windowHandlers = {
   "tool.tab_list": list,
-  "tool.tab_create": create,
+  "tool.tab_create": createTab,
   "tool.tab_select": select,
   "tool.tab_close": close,
   "tool.window_resize": resize,

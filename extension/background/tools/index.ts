@@ -6,8 +6,10 @@ import { emulate } from "./act/emulate.ts";
 import { evaluate } from "./act/evaluate.ts";
 import { navigate, navigateBack, navigateForward, reload, waitForNavigation } from "./act/navigation.ts";
 import { check, click, hover, scrollTo, uncheck, wheel } from "./act/pointer.ts";
+import { scrollPage } from "./act/scrolling.ts";
 import { blur, fill, focus, press, select, type } from "./act/typing.ts";
 import { upload } from "./act/upload.ts";
+import { cookies, extract, storage } from "./read/extract.ts";
 import { consoleMessages, network } from "./read/journals.ts";
 import { pdf, screenshot, screenshotFullPage } from "./read/pictures.ts";
 import { find, getHtml, observe, snapshot, text } from "./read/snapshot.ts";
@@ -23,6 +25,9 @@ export const pageHandlers = {
   "tool.find": find,
   "tool.text": text,
   "tool.get_html": getHtml,
+  "tool.extract": extract,
+  "tool.cookies": cookies,
+  "tool.storage": storage,
   "tool.screenshot": screenshot,
   "tool.screenshot_full_page": screenshotFullPage,
   "tool.screenshot_read": transfers.screenshotRead,
@@ -41,6 +46,7 @@ export const pageHandlers = {
   "tool.focus": focus,
   "tool.blur": blur,
   "tool.scroll_to": scrollTo,
+  "tool.scroll_page": scrollPage,
   "tool.wheel": wheel,
   "tool.drag": drag,
   "tool.evaluate": evaluate,

@@ -6,6 +6,7 @@ import { closest, contains, focusedElement, isFrame, queryDeep } from "../dom/tr
 import { isEditingHost, roleOf } from "../read/roles.ts";
 import { rememberFrames } from "../read/snapshot.ts";
 import { heldValue, isDisabled, isReadOnly, isSecret } from "../read/states.ts";
+import { isWithheld } from "../read/withheld.ts";
 import { describe, resolve } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import type { FillPlan, Target } from "../types.ts";
@@ -232,7 +233,7 @@ export async function endFill(
       return {
         holds,
         length: [...shown].length,
-        shown: isSecret(field) ? "something else" : quote(shorten(shown, MAX_SHOWN_CHARS)),
+        shown: isWithheld(field) ? "something else" : quote(shorten(shown, MAX_SHOWN_CHARS)),
         before: filling.before,
       };
     }

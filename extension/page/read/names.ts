@@ -2,7 +2,8 @@
 import { squash } from "../dom/strings.ts";
 import { byIds, eachChild, isElement, isText, labelsOf } from "../dom/tree.ts";
 import { NAMED_BY_CONTENT, roleOf } from "./roles.ts";
-import { heldValue, isSecret } from "./states.ts";
+import { heldValue } from "./states.ts";
+import { isWithheld } from "./withheld.ts";
 
 interface Search {
   /** The element being named, whose own value is no part of its label. */
@@ -97,7 +98,7 @@ function ofDescendant(element: Element, search: Search): string {
 /** 2C: a field inside another element's label stands for its value. */
 function embeddedValue(element: Element, role: string): string | undefined {
   if (!VALUE_ROLES.has(role)) return undefined;
-  return isSecret(element) ? " " : heldValue(element, role);
+  return isWithheld(element) ? " " : heldValue(element, role);
 }
 
 function ofReferenced(element: Element, search: Search): string {

@@ -5,8 +5,9 @@ import { parentOf } from "../dom/tree.ts";
 import { refFor } from "../refs.ts";
 import type { ElementInfo, FrameSlot, SnapshotOptions } from "../types.ts";
 import { CELL_ROLES, CONTROL_ROLES } from "./roles.ts";
-import { heldValue, isSecret, statesOf, trueCount } from "./states.ts";
+import { heldValue, statesOf, trueCount } from "./states.ts";
 import type { Child, Item } from "./walk.ts";
+import { isWithheld } from "./withheld.ts";
 
 const MAX_VALUE_CHARS = 200;
 const MAX_VALUE_LINES = 200;
@@ -143,7 +144,7 @@ export class Renderer {
     for (const note of this.notes(item)) text += ` [${note.toWellFormed()}]`;
 
     const held = role === "link" ? undefined : heldValue(element, role);
-    const value = (isSecret(element) || redactValues) && held ? HIDDEN_VALUE : held;
+    const value = (isWithheld(element) || redactValues) && held ? HIDDEN_VALUE : held;
     if (role === "textbox" || role === "searchbox") text += value ? " [filled]" : " [empty]";
     const placeholder = squash(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
     if (placeholder && placeholder !== name && !value) text += ` placeholder=${quote(placeholder)}`;

@@ -6,9 +6,11 @@ import { eachChild, isElement, isFrame, isText } from "../dom/tree.ts";
 import { resolve } from "../refs.ts";
 import { Refusal } from "../refusal.ts";
 import type { Target } from "../types.ts";
+import { surveyConcealment } from "./concealment.ts";
 import { enterBox, enterClip, type Presence } from "./presence.ts";
 import { rememberFrames } from "./snapshot.ts";
-import { heldValue, isSecret } from "./states.ts";
+import { heldValue } from "./states.ts";
+import { isWithheld, removeWithheld } from "./withheld.ts";
 
 const UNREAD_TAGS = new Set([
   "head",
@@ -27,7 +29,7 @@ function fieldText(element: Element): string | undefined {
   if (element instanceof HTMLInputElement && /^(button|submit|reset)$/.test(element.type)) return element.value;
   if (!element.matches("input, textarea, select") && !editorInput(element)) return undefined;
   const value = heldValue(element, "textbox") ?? "";
-  return value && isSecret(element) ? "•••" : value;
+  return value && isWithheld(element) ? "•••" : value;
 }
 
 /** Like innerText, but through shadow roots and with the values of fields. */
@@ -37,6 +39,8 @@ class TextReader {
   readonly parts: string[] = [];
   private pieces: string[] = [];
   private gap = "";
+
+  constructor(private readonly concealed?: Set<Node>) {}
 
   finishPart(): void {
     this.parts.push(this.pieces.join("").toWellFormed());
@@ -74,7 +78,7 @@ class TextReader {
     const clips =
       isBox && style.overflow !== "visible" && element !== document.body && element !== document.documentElement;
     const presence = clips ? enterClip(element, style, own) : own;
-    const shown = style.visibility === "visible" && presence.collapsed === "no";
+    const shown = style.visibility === "visible" && presence.collapsed === "no" && !this.concealed?.has(element);
     const gap =
       element.localName === "br"
         ? "\n"
@@ -92,7 +96,7 @@ class TextReader {
     else {
       eachChild(element, (child) => {
         if (isElement(child)) this.read(child, presence);
-        else if (shown && isText(child)) this.text(child.data, style);
+        else if (shown && isText(child) && !this.concealed?.has(child)) this.text(child.data, style);
       });
     }
     if (gap) this.separate(gap);
@@ -106,10 +110,10 @@ class TextReader {
 }
 
 /** The visible text, split where a frame's text belongs. */
-export function visibleText(target?: Target): string[] {
+export function visibleText(target: Target | undefined, isStrict: boolean): string[] {
   const root = target ? resolve(target) : document.documentElement;
   if (target && !isVisible(root)) throw new Refusal("element_not_visible", "is hidden");
-  const reader = new TextReader();
+  const reader = new TextReader(isStrict ? surveyConcealment(root).hidden : undefined);
   if (root) reader.read(root, { visible: true, collapsed: "no", behind: false, clip: undefined });
   reader.finishPart();
   rememberFrames(reader.frames);
@@ -120,11 +124,7 @@ export function html(target: Target | undefined, maxBytes: number): { html: stri
   const root = target ? resolve(target) : document.documentElement;
   // A document with no window runs no script and loads nothing for the copy.
   const copy = document.implementation.createHTMLDocument().importNode(root, true);
-  const inputsOf = (element: Element) =>
-    element.localName === "input" ? [element] : [...element.querySelectorAll("input")];
-  const copies = inputsOf(copy);
-  // Frameworks mirror what is typed into the value attribute.
-  for (const [at, input] of inputsOf(root).entries()) if (isSecret(input)) copies[at]?.removeAttribute("value");
+  removeWithheld(root, copy);
   copy.children[[...root.children].findIndex(isMarking)]?.remove();
   const doctype = !target && document.doctype ? `<!DOCTYPE ${document.doctype.name}>\n` : "";
   const bytes = new TextEncoder().encode(doctype + copy.outerHTML);

@@ -2,9 +2,10 @@
 import type { Handler } from "../../calls/call.ts";
 import { ToolError } from "../../calls/errors.ts";
 import { attachedTab, type DebuggedTab } from "../../cdp/tab.ts";
+import { discardDownload } from "../../files/downloads.ts";
 import { MAX_FILE_BYTES, stage, tooLarge } from "../../files/staging.ts";
+import { refusalOfContent, throwIfRefused } from "../../limits/hosts.ts";
 import { tabOpened } from "../../sessions/session.ts";
-import { attempt } from "../../waiting.ts";
 import { act } from "../core/action.ts";
 import type { Page } from "../core/page.ts";
 import { targetOf, used } from "../core/targets.ts";
@@ -107,13 +108,6 @@ async function bytesOf(path: string) {
   return body ?? [];
 }
 
-async function discard(id: number): Promise<void> {
-  await attempt(chrome.downloads.cancel(id));
-  await attempt(chrome.downloads.removeFile(id));
-  await attempt(chrome.downloads.erase({ id }));
-  claimed.delete(id);
-}
-
 export const download: Handler<"tool.download"> = (call) =>
   act(call, async (page) => {
     const target = targetOf(call.params);
@@ -128,6 +122,7 @@ export const download: Handler<"tool.download"> = (call) =>
     const { item, name } = await started(page, find);
     claimed.add(item.id);
     try {
+      throwIfRefused(refusalOfContent(page.session, item.finalUrl));
       const { filename, mime } = await finished(page, item.id);
       const { id, size } = await stage(page.session, await bytesOf(filename));
       return {
@@ -138,6 +133,7 @@ export const download: Handler<"tool.download"> = (call) =>
         mime,
       };
     } finally {
-      await discard(item.id);
+      await discardDownload(item.id);
+      claimed.delete(item.id);
     }
   });

@@ -15,6 +15,7 @@ import {
 import { TabFault } from "../../cdp/faults.ts";
 import { type DebuggedTab, debuggedTab } from "../../cdp/tab.ts";
 import { DocumentGone, ENTRY, type World } from "../../cdp/worlds.ts";
+import { throwIfRefused } from "../../limits/hosts.ts";
 import { refuseRestricted } from "../../sessions/scope.ts";
 import type { Session } from "../../sessions/session.ts";
 import { sleep } from "../../waiting.ts";
@@ -141,6 +142,7 @@ export class Page {
   /** The tab may have gone elsewhere since the call was admitted. */
   requireAllowed(): void {
     refuseRestricted(this.session, this.tab.loading.url);
+    throwIfRefused(this.tab.guard.refusal());
   }
 
   async world(frameId = this.tab.frames.mainId): Promise<World> {
@@ -178,7 +180,7 @@ export class Page {
     const { result, exceptionDetails } = await this.send(
       "Runtime.callFunctionOn",
       {
-        functionDeclaration: `(session, question, ...args) => ${ENTRY}.run(session, question, args)`,
+        functionDeclaration: `(session, question, ...args) => ${ENTRY}.run(session, question, args, ${this.session.isPaired})`,
         arguments: [{ value: this.session.id }, { value: question }, ...args],
         uniqueContextId: world.uniqueId,
         returnByValue: true,

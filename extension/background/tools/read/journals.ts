@@ -3,6 +3,7 @@ import type { Handler } from "../../calls/call.ts";
 import { ToolError } from "../../calls/errors.ts";
 import { MAX_TEXT_CHARS } from "../../cdp/journal.ts";
 import type { Exchange } from "../../cdp/network.ts";
+import { refusalOfUrl, throwIfRefused } from "../../limits/hosts.ts";
 import { attempt } from "../../waiting.ts";
 import { onPage, type Page } from "../core/page.ts";
 import { maskBody, maskHeaders, maskUrl } from "./masking.ts";
@@ -74,6 +75,7 @@ async function detailOf(page: Page, sequence: number, asked = DEFAULT_BODY_CHARS
     throw new ToolError("not_found", `there is no request #${sequence}`, {
       hint: "list the latest with `bsk network`",
     });
+  throwIfRefused(refusalOfUrl(page.session, exchange.request.url));
   const most = Math.min(asked, MAX_BODY_CHARS);
   const { request, response } = exchange;
   const body = await bodyOf(page, exchange);
@@ -94,8 +96,9 @@ export const network: Handler<"tool.network"> = (call) =>
     const { since, limit = DEFAULT_LIMIT, max_text_chars, detail } = call.params;
     if (detail !== undefined) return { detail: await detailOf(page, detail, max_text_chars) };
     const { entries, ...rest } = page.tab.network.journal.read(since, limit);
+    const allowed = entries.filter(({ request }) => !refusalOfUrl(page.session, request.url));
     return {
-      entries: entries.map((each) => ({ sequence: each.sequence, ...summaryOf(each, textLimit(max_text_chars)) })),
+      entries: allowed.map((each) => ({ sequence: each.sequence, ...summaryOf(each, textLimit(max_text_chars)) })),
       ...rest,
     };
   });

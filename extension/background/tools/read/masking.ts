@@ -1,9 +1,5 @@
 // Keeps credentials out of what `network` prints. It goes by the names of headers and fields.
-const MASK = "•••";
-const SECRET_NAME =
-  /auth(?!or)|authori[sz]|cookie|passw|passphrase|^pass$|pwd|secret|token|api[-_]?key|access[-_]?key|private[-_]?key|credential|session|signature|csrf|xsrf|jwt|^(?:key|sig|sid|otp|pin|cvv|cvc)$/i;
-
-const isSecret = (name: string) => SECRET_NAME.test(name);
+import { isSecretName as isSecret, MASK } from "../../../shared/secrets.ts";
 
 const QUERY_FIELD = /(^|[?&#;])([^=&#?;\s]{1,100})=([^&#\s]*)/g;
 const JSON_FIELD = /"([^"\\]{1,100})"(\s*:\s*)("(?:[^"\\]|\\.)*(?:"|$)|-?\d+)/g;

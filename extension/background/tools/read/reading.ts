@@ -52,11 +52,23 @@ async function readFrame(page: Page, world: World, options: ReadOptions): Promis
   return { ...frame, lines: [...parts, own.slice(taken)].flat(), elements: elements.flat() };
 }
 
-async function inParsedPage<T>(page: Page, target: Target | undefined, read: (world: World) => Promise<T>): Promise<T> {
+export async function inParsedPage<T>(
+  page: Page,
+  target: Target | undefined,
+  read: (world: World) => Promise<T>,
+): Promise<T> {
   const { loading } = page.tab;
   await page.until(() => !loading.pending);
   await page.until(() => loading.reached("domcontentloaded"), Math.min(PARSING_LIMIT_MS, page.remainingMs / 2));
   return target ? atOnce(page, target, read) : page.persist(async () => read(await page.world()));
+}
+
+/** Reads the frame that holds the target, or else every frame that answers. */
+export async function inEachFrame<T>(page: Page, target: Target | undefined, read: (world: World) => Promise<T>) {
+  const first = await inParsedPage(page, target, read);
+  const inChild = (frameId: string) => attempt(page.world(frameId).then(read), FRAME_LIMIT_MS);
+  const others = await Promise.all(target ? [] : page.tab.frames.children().map(inChild));
+  return [first, ...others.filter((each) => each !== undefined)];
 }
 
 export function readPage(page: Page, options: ReadOptions): Promise<Reading> {
@@ -86,9 +98,9 @@ export function rememberReading(
 
 const MAX_REMEMBERED = 4;
 
-async function textOfFrame(page: Page, world: World, target?: Target): Promise<string> {
-  const parts = await page.ask(world, "visibleText", target);
-  const readChild = async (index: number) => textOfFrame(page, await childWorld(page, world, index));
+async function textOfFrame(page: Page, world: World, isStrict: boolean, target?: Target): Promise<string> {
+  const parts = await page.ask(world, "visibleText", target, isStrict);
+  const readChild = async (index: number) => textOfFrame(page, await childWorld(page, world, index), isStrict);
   const inner = await Promise.all(parts.slice(1).map((_, index) => attempt(readChild(index), FRAME_LIMIT_MS)));
   return parts
     .flatMap((part, index) => [part, inner[index]])
@@ -96,8 +108,9 @@ async function textOfFrame(page: Page, world: World, target?: Target): Promise<s
     .join("\n");
 }
 
-export function readText(page: Page, target?: Target): Promise<string> {
-  return inParsedPage(page, target, (world) => textOfFrame(page, world, target));
+/** `isStrict` also leaves out text that is drawn where or so that nobody can see it. */
+export function readText(page: Page, target?: Target, isStrict = false): Promise<string> {
+  return inParsedPage(page, target, (world) => textOfFrame(page, world, isStrict, target));
 }
 
 export function readHtml(page: Page, target: Target | undefined, maxBytes: number) {

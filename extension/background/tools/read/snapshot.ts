@@ -5,6 +5,7 @@ import { ToolError } from "../../calls/errors.ts";
 import { onPage, type Page } from "../core/page.ts";
 import { optionalTarget } from "../core/targets.ts";
 import { diffLines } from "./diff.ts";
+import { hiddenContent } from "./hidden.ts";
 import { probeHover, type Surface, withHoverItems } from "./hover_probe.ts";
 import { cursorFor, endWithin, footerOf, headerOf, resume, withinDepth } from "./layout.ts";
 import { type Reading, readHtml, readPage, readText, rememberReading } from "./reading.ts";
@@ -39,14 +40,17 @@ function present(page: Page, reading: Reading, start: number, params: SnapshotPa
   };
 }
 
+function scopeOf({ selector }: SnapshotParams) {
+  return selector === undefined ? undefined : /^@?e\d+$/.test(selector) ? { ref: selector } : { selector };
+}
+
 async function takeSnapshot(page: Page, params: SnapshotParams, surfaces: Surface[] = []): Promise<object> {
   if (params.cursor !== undefined) {
     const { reading, start } = resume(page.tab, params.cursor);
     return present(page, reading, start, params, []);
   }
-  const { interactive, viewport, elements, selector } = params;
-  const within = selector === undefined ? undefined : /^@?e\d+$/.test(selector) ? { ref: selector } : { selector };
-  const options = { interactive, viewport, elements, within };
+  const { interactive, viewport, elements } = params;
+  const options = { interactive, viewport, elements, within: scopeOf(params) };
   const reading = await readPage(page, options);
   const earlier = rememberReading(page, options, reading.lines);
   if (params.diff && earlier) {
@@ -61,7 +65,11 @@ async function takeSnapshot(page: Page, params: SnapshotParams, surfaces: Surfac
   return { ...result, truncated: result.truncated || lines.length < reading.lines.length };
 }
 
-export const snapshot: Handler<"tool.snapshot"> = (call) => onPage(call, (page) => takeSnapshot(page, call.params));
+export const snapshot: Handler<"tool.snapshot"> = (call) =>
+  onPage(call, async (page) => ({
+    ...(await takeSnapshot(page, call.params)),
+    ...(await hiddenContent(page, call.params.report_hidden, scopeOf(call.params))),
+  }));
 
 export const observe: Handler<"tool.observe"> = (call) =>
   onPage(call, async (page) => {
@@ -99,15 +107,25 @@ export const find: Handler<"tool.find"> = (call) =>
     };
   });
 
+export function textWithinLimit(whole: string) {
+  return { text: whole.slice(0, MAX_TEXT_CHARS).toWellFormed(), truncated: whole.length > MAX_TEXT_CHARS };
+}
+
 export const text: Handler<"tool.text"> = (call) =>
   onPage(call, async (page) => {
-    const whole = await readText(page, optionalTarget(call.params));
-    return { text: whole.slice(0, MAX_TEXT_CHARS).toWellFormed(), truncated: whole.length > MAX_TEXT_CHARS };
+    const { report_hidden } = call.params;
+    const target = optionalTarget(call.params);
+    const whole = await readText(page, target, report_hidden);
+    return { ...textWithinLimit(whole), ...(await hiddenContent(page, report_hidden, target)) };
   });
 
 export const getHtml: Handler<"tool.get_html"> = (call) =>
   onPage(call, async (page) => {
     const maxBytes = Math.min(call.params.max_bytes ?? DEFAULT_HTML_BYTES, MAX_HTML_BYTES);
-    const { html, byteSize } = await readHtml(page, optionalTarget(call.params), maxBytes);
-    return { html, byte_size: byteSize, truncated: byteSize > maxBytes };
+    const target = optionalTarget(call.params);
+    if (target?.ref !== undefined && target.selector !== undefined)
+      throw new ToolError("invalid_params", "both a ref and a selector were given", { hint: "give one of them" });
+    const { html, byteSize } = await readHtml(page, target, maxBytes);
+    const hidden = await hiddenContent(page, call.params.report_hidden, target);
+    return { html, byte_size: byteSize, truncated: byteSize > maxBytes, ...hidden };
   });

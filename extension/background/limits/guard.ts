@@ -1,0 +1,152 @@
+// Watches every document in one tab, and keeps what a session may not reach from being loaded or read.
+import type { Protocol } from "devtools-protocol";
+import type { ToolError } from "../calls/errors.ts";
+import type { Channel } from "../cdp/connection.ts";
+import type { DebuggedTab } from "../cdp/tab.ts";
+import { Hook } from "../hook.ts";
+import { isLimited, type Session, sessionOfTab, tabReleased } from "../sessions/session.ts";
+import { attempt } from "../waiting.ts";
+import { discardIfRefused } from "./downloads.ts";
+import { noteAddress, refusalOfContent, refusalOfUrl } from "./hosts.ts";
+import { gateScript, removeGate } from "./popup_gate.ts";
+import { isConfined } from "./rules.ts";
+
+/** The browser files a download that no navigation began under Other. */
+const HELD_REQUESTS: Protocol.Fetch.RequestPattern[] = [{ resourceType: "Document" }, { resourceType: "Other" }];
+
+const gatedTabIds = new Set<number>();
+
+tabReleased.add(
+  (tabId) =>
+    gatedTabIds.delete(tabId) &&
+    attempt(chrome.scripting.executeScript({ target: { tabId, allFrames: true }, world: "MAIN", func: removeGate })),
+);
+
+export class Guard {
+  /** A navigation, pop-up or download was stopped, or else a refused document has arrived in the tab. */
+  readonly refused = new Hook<[ToolError, hasArrived: boolean]>();
+  /** Each frame's address. An error page has none. */
+  readonly #documents = new Map<string, string>();
+  readonly #channels = new Set<Channel>();
+  /** What the tab has recorded may have come from a refused document. */
+  #isTainted = false;
+
+  constructor(
+    private readonly tab: DebuggedTab,
+    private readonly firstSession: Session,
+  ) {
+    const { connection } = tab;
+    connection.on("Page.frameNavigated", ({ frame, type }, channel) => {
+      this.#show(frame);
+      if (type === "BackForwardCacheRestore" && !channel)
+        for (const each of this.#channels) this.#survey(each).catch(() => {});
+    });
+    connection.on(
+      "Page.frameDetached",
+      ({ frameId, reason }) => reason === "remove" && this.#documents.delete(frameId),
+    );
+    connection.on("Target.detachedFromTarget", ({ sessionId }) => this.#channels.delete(sessionId));
+    connection.on("Network.requestWillBeSent", ({ type, frameId, request }) => {
+      if (type === "Document" && frameId === tab.frames.mainId) this.#stopIfRefused(request.url);
+    });
+    connection.on("Network.responseReceived", ({ response: { url, remoteIPAddress } }) => {
+      if (remoteIPAddress) noteAddress(this.#session, url, remoteIPAddress);
+    });
+    connection.on("Page.downloadWillBegin", ({ url }) => {
+      const refusal = refusalOfContent(this.#session, url);
+      if (!refusal) return;
+      void this.refused.run(refusal, false);
+      void discardIfRefused(this.#session, url);
+    });
+  }
+
+  get #session(): Session {
+    return sessionOfTab(this.tab.id) ?? this.firstSession;
+  }
+
+  /** Begins with the frames of one process. */
+  watch(channel: Channel): Promise<unknown> {
+    this.#channels.add(channel);
+    return Promise.all([this.#survey(channel), this.#arm(channel)]);
+  }
+
+  /** Call when the session may reach other hosts than before. */
+  async rulesChanged(): Promise<void> {
+    this.#isTainted = true;
+    await Promise.all([...this.#channels].map((channel) => this.#arm(channel)));
+  }
+
+  /** One refused frame refuses the page, since pictures and input do not stop at a frame's edge. */
+  refusal(): ToolError | undefined {
+    const { frames } = this.tab;
+    for (const frameId of [frames.mainId, ...frames.children()]) {
+      const refusal = refusalOfContent(this.#session, this.#documents.get(frameId) ?? "");
+      this.#isTainted ||= refusal !== undefined;
+      if (refusal) return refusal;
+    }
+  }
+
+  /** Drops the messages, requests and dialogs that a refused document may have left. Says whether it had to. */
+  purge(): boolean {
+    if (!this.#isTainted) return false;
+    const { console, network, dialogs } = this.tab;
+    console.clear();
+    network.journal.clear();
+    dialogs.take();
+    this.#isTainted = this.refusal() !== undefined;
+    return true;
+  }
+
+  async #survey(channel: Channel): Promise<void> {
+    const visit = ({ frame, childFrames = [] }: Protocol.Page.FrameTree) => {
+      this.#show(frame);
+      childFrames.forEach(visit);
+    };
+    visit((await this.tab.connection.send("Page.getFrameTree", undefined, channel)).frameTree);
+  }
+
+  #show({ id, parentId, url }: Protocol.Page.Frame): void {
+    if (!parentId && id === this.tab.frames.mainId) this.#forgetDepartedFrames();
+    this.#documents.set(id, url);
+    const refusal = refusalOfContent(this.#session, url);
+    if (!refusal) return;
+    this.#isTainted = true;
+    void this.refused.run(refusal, true);
+  }
+
+  #forgetDepartedFrames(): void {
+    for (const frameId of this.#documents.keys())
+      if (!this.tab.frames.parentOf(frameId)) this.#documents.delete(frameId);
+  }
+
+  /** Holding requests would slow every page, so a session without limits has a redirect stopped as it is reported. */
+  #stopIfRefused(url: string): void {
+    const refusal = isLimited(this.#session) ? undefined : refusalOfUrl(this.#session, url);
+    if (!refusal) return;
+    this.tab.connection.post("Page.stopLoading");
+    void this.refused.run(refusal, false);
+  }
+
+  /** A frame that waits for us answers nothing, so the commands go out together, and in this order. */
+  async #arm(channel: Channel): Promise<void> {
+    if (!isLimited(this.#session)) return;
+    const { connection } = this.tab;
+    const attaching = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "iframe" }] };
+    await Promise.all([
+      connection.send("Fetch.enable", { patterns: HELD_REQUESTS }, channel),
+      isConfined(this.#session) && this.#confine(channel),
+      connection.send("Target.setAutoAttach", attaching, channel),
+      channel && connection.send("Runtime.runIfWaitingForDebugger", undefined, channel),
+    ]);
+  }
+
+  #confine(channel: Channel): Promise<unknown> {
+    const { connection, id } = this.tab;
+    gatedTabIds.add(id);
+    return Promise.all([
+      // A site's service worker would answer a navigation before it could be held, and from no address.
+      connection.send("Network.setBypassServiceWorker", { bypass: true }, channel),
+      connection.send("Page.addScriptToEvaluateOnNewDocument", { source: gateScript, runImmediately: true }, channel),
+    ]);
+  }
+}

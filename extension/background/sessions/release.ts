@@ -1,0 +1,58 @@
+// Leaves a session's tabs to the person, with nothing of the agent's running in them.
+import { debuggedTab } from "../cdp/tab.ts";
+import { attempt } from "../waiting.ts";
+import { dropTab, type Session, sessionState } from "./session.ts";
+import { urlOf } from "./tab_urls.ts";
+
+const CLEANING_LIMIT_MS = 10_000;
+
+const scriptedTabIds = sessionState<number[]>("scriptedTabIds", () => []);
+
+/** A script also reaches the pop-ups and the opener of its tab, so those count as one with it. */
+const openers = sessionState<[popup: number, opener: number][]>("openers", () => []);
+
+export function noteScript(session: Session, tabId: number): void {
+  const known = scriptedTabIds.get(session);
+  if (!known.includes(tabId)) scriptedTabIds.set(session, [...known, tabId]);
+}
+
+export function noteOpener(session: Session, popup: number, opener: number): void {
+  const open = openers.get(session).filter((pair) => pair.some((tabId) => session.tabIds.includes(tabId)));
+  openers.set(session, [...open, [popup, opener]]);
+}
+
+function reachedByScript(session: Session): Set<number> {
+  const reached = new Set(scriptedTabIds.get(session));
+  for (const tabId of reached)
+    for (const pair of openers.get(session)) if (pair.includes(tabId)) for (const each of pair) reached.add(each);
+  return reached;
+}
+
+/** A reload would send a form again, and would leave earlier pages alive in the back-forward cache. */
+async function openAfresh(session: Session, tabId: number, url: string): Promise<boolean> {
+  const { connection, dialogs, loading, ready } = debuggedTab(session, tabId);
+  await ready;
+  dialogs.accepts = true;
+  dialogs.attend();
+  for (const step of ["about:blank", url]) {
+    const { committed } = loading;
+    await connection.send("Page.navigate", { url: step });
+    if (!(await connection.until(() => loading.committed > committed, CLEANING_LIMIT_MS))) return false;
+  }
+  await connection.send("Page.resetNavigationHistory");
+  return true;
+}
+
+/** Gives how many stay. A blank tab, and one that cannot be cleaned, is still the session's, and closes with it. */
+export async function releaseTabs(session: Session): Promise<number> {
+  const scripted = reachedByScript(session);
+  const release = async (tabId: number) => {
+    const url = await attempt(urlOf(tabId));
+    if (!url || url.startsWith("about:")) return false;
+    if (scripted.has(tabId) && !(await attempt(openAfresh(session, tabId, url), CLEANING_LIMIT_MS))) return false;
+    await attempt(chrome.tabs.ungroup(tabId));
+    await dropTab(session, tabId);
+    return true;
+  };
+  return (await Promise.all(session.tabIds.map(release))).filter(Boolean).length;
+}
