@@ -19,7 +19,7 @@ test: test-unit test-sanitized test-fuzz
 	$(VITEST)
 
 test-unit: build
-	@scripts/install_dependencies.sh browser test
+	@scripts/install_dependencies.sh browser test package
 	cmake -S . -B build --log-level=WARNING
 	cmake --build build -j $(JOBS) --target unit-tests
 	ctest --test-dir build --output-on-failure

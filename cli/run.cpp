@@ -49,7 +49,8 @@ int present(const Verb& verb, const Outcome& outcome, Format format) {
   if (!outcome) return present_error(outcome.error(), format);
   if (outcome->is_null()) return 0;
   const Report report = report_of(verb, *outcome);
-  const Status printed = format == Format::human ? print(report.out) : print(json_text(*outcome, format));
+  const auto print_out = report.has_labels ? print_labelled : print;
+  const Status printed = format == Format::human ? print_out(report.out) : print(json_text(*outcome, format));
   if (!printed)
     return present_error({Code::local, cat("the command ran, but its output is lost: ", printed.error().message)},
                          Format::human);

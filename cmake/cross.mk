@@ -15,7 +15,7 @@ windows: build
 	rm -rf build/windows/extension
 	cp -R build/extension build/windows/extension
 
-test-windows: windows
+test-windows: package-windows
 	@scripts/install_dependencies.sh wine browser
 	cmake --build build/windows -j $(JOBS) --target unit-tests
 	scripts/with_wine.sh sh -c \

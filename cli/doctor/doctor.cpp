@@ -57,7 +57,7 @@ Outcome run_doctor(Invocation& call) {
 }
 
 Report show_checks(const Json& result) {
-  Report report;
+  Report report{.has_labels = true};
   std::vector<Row> rows;
   for (const Json& check : result.items()) {
     const std::string& status = check["status"].text();

@@ -7,6 +7,7 @@
 #include "cli/grammar/parse.h"
 #include "cli/grammar/words.h"
 #include "cli/output/console.h"
+#include "cli/skill/harnesses.h"
 #include "cli/verbs/catalog.h"
 #include "ipc/commands/table.h"
 #include "ipc/text.h"
@@ -57,6 +58,8 @@ Completions command_words_after(const std::string& group) {
 Completions values_for(const Param& option) {
   if (option.kind == Kind::boolean) return {{"true"}, {"false"}};
   Completions found;
+  if (option.name == "harness")
+    for (const Harness& harness : all_harnesses()) found.push_back({std::string(harness.id)});
   if (!option.choices.empty())
     for (const std::string_view choice : choices_of(option)) found.push_back({std::string(choice)});
   return found;

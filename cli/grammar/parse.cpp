@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/grammar/help.h"
 #include "cli/grammar/options.h"
 #include "cli/grammar/read_options.h"
 #include "cli/grammar/suggest.h"
@@ -107,6 +108,7 @@ Result<Parsed> parse_command_line(Words words) {
   auto parsed = read_arguments(*verb, words);
   if (parsed || !is_usage_error(parsed.error())) return parsed;
   Error error = parsed.error();
+  if (error.hint.empty() || error.hint.ends_with("; ")) error.hint += cat("for example `", example_of(*verb), "`; ");
   error.hint += cat("see `bsk help ", verb->words, "`");
   return error;
 }
@@ -118,7 +120,7 @@ Error unknown_command(std::string_view words) {
   for (const Verb* verb : members.empty() ? all_verbs() : members) known.emplace_back(verb->words);
   const std::string hint = members.empty() ? "`bsk help` lists the commands" : cat("there are: ", join(known, ", "));
   if (!members.empty() && group == words) return usage_error(cat(quoted(words), " needs a second word"), hint);
-  return usage_error(cat("there is no command ", quoted(words)), did_you_mean(words, known) + hint);
+  return usage_error(cat("there is no command ", quoted(words)), did_you_mean_command(words, known) + hint);
 }
 
 }  // namespace bsk::cli

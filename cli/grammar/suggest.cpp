@@ -1,6 +1,7 @@
 #include "cli/grammar/suggest.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "ipc/text.h"
@@ -10,6 +11,31 @@ namespace {
 
 constexpr std::size_t kLongestWord = 40;
 constexpr std::size_t kMostSlips = 2;
+
+// What other browser tools call a command, and what bsk does.
+constexpr auto kHabits = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"open", "navigate"},
+    {"goto", "navigate"},
+    {"go", "navigate"},
+    {"back", "navigate-back"},
+    {"forward", "navigate-forward"},
+    {"refresh", "reload"},
+    {"html", "get-html"},
+    {"js", "evaluate"},
+    {"key", "press"},
+    {"scroll", "wheel"},
+    {"sleep", "wait-ms"},
+    {"tabs", "tab list"},
+    {"tab new", "tab create"},
+    {"tab switch", "tab select"},
+    {"sessions", "session list"},
+    {"browser list", "browsers"},
+    {"quit", "session stop"},
+    {"upgrade", "update"},
+    {"version", "--version"},
+});
+
+std::string asking(const std::vector<std::string>& meant) { return cat("did you mean `", join(meant, "` or `"), "`? "); }
 
 std::size_t edit_distance(std::string_view one, std::string_view other) {
   std::vector<std::size_t> costs(other.size() + 1);
@@ -36,7 +62,17 @@ std::string did_you_mean(std::string_view typed, const std::vector<std::string>&
   };
   const auto best = std::ranges::min_element(known, {}, slips);
   if (best == known.end() || slips(*best) > kMostSlips || word.size() <= kMostSlips) return {};
-  return cat("did you mean `", *best, "`? ");
+  return asking({*best});
+}
+
+std::string did_you_mean_command(std::string_view typed, const std::vector<std::string>& known) {
+  const std::string words = lower_case(typed);
+  std::vector<std::string> meant;
+  for (const auto& [habit, command] : kHabits)
+    if (habit == words) meant.emplace_back(command);
+  for (const std::string& command : known)
+    if (command.ends_with(cat(' ', words))) meant.push_back(command);
+  return meant.empty() ? did_you_mean(typed, known) : asking(meant);
 }
 
 }  // namespace bsk::cli

@@ -19,6 +19,7 @@ namespace {
 
 // Harnesses refuse a longer answer whole. A snapshot that is cut here says how to go on.
 constexpr int kSnapshotTokens = 15'000;
+constexpr std::size_t kLongestOutput = 80'000;
 // Model providers refuse an image of over 5 MiB in base64, or of over 8,000 pixels a side.
 constexpr std::size_t kLargestImageBytes = 3'750'000;
 constexpr std::int64_t kLongestImageSide = 8'000;
@@ -28,6 +29,12 @@ Outcome run_on(const Route& route, const Parsed& command) {
   Client client(route);
   Invocation call{*command.verb, command.args, client};
   return command.verb->run(call);
+}
+
+std::string within_limit(const std::string& output) {
+  if (output.size() <= kLongestOutput) return output;
+  return cat(cut_to(output, kLongestOutput), "\nwarning: this is the first ", kLongestOutput, " bytes of ",
+             output.size(), "; ask for less, such as one element\n");
 }
 
 void take_picture(const Json& result, std::string& text, Json::Array& images) {
@@ -81,7 +88,7 @@ bool McpDriver::run(Parsed command, std::string& text, Json::Array& images) {
   if (verb.run == run_screenshot)
     take_picture(*outcome, text, images);
   else
-    text += report.out;
+    text += within_limit(report.out);
   text += report.notes;
   return report.status == 0;
 }

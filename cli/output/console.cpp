@@ -9,8 +9,15 @@ namespace bsk::cli {
 namespace {
 
 constexpr std::string_view kLayout = "\n\t";
-constexpr std::array<std::pair<std::string_view, std::string_view>, 3> kColours{
-    {{"error:", "\033[1;31m"}, {"warning:", "\033[1;33m"}, {"hint:", "\033[1;36m"}}};
+constexpr std::string_view kRed = "\033[1;31m";
+constexpr std::string_view kGreen = "\033[1;32m";
+constexpr auto kColours = std::to_array<std::pair<std::string_view, std::string_view>>({{"error:", kRed},
+                                                                                        {"FAIL ", kRed},
+                                                                                        {"× ", kRed},
+                                                                                        {"ok  ", kGreen},
+                                                                                        {"✓ ", kGreen},
+                                                                                        {"warning:", "\033[1;33m"},
+                                                                                        {"hint:", "\033[1;36m"}});
 
 bool is_quiet = false;
 
@@ -19,7 +26,9 @@ bool takes_escapes(Stream stream) { return is_terminal(stream) && environment_va
 // There is nowhere left to report that stderr failed.
 void write_anyway(Stream stream, std::string_view text) { static_cast<void>(write_all(file_of(stream), text)); }
 
-std::string with_coloured_labels(std::string text) {
+std::string with_coloured_labels(Stream stream, std::string_view lines) {
+  std::string text = printable(lines, kLayout);
+  if (!takes_escapes(stream) || environment_value("NO_COLOR")) return text;
   for (const auto& [label, colour] : kColours)
     for (auto at = text.rfind(label); at != std::string::npos; at = at == 0 ? text.npos : text.rfind(label, at - 1))
       if (at == 0 || text[at - 1] == '\n') text.replace(at, label.size(), cat(colour, label, "\033[0m"));
@@ -34,11 +43,12 @@ Status print(std::string_view text) {
   return is_terminal(Stream::out) ? write_all(out, printable(text, kLayout)) : write_all(out, text);
 }
 
+Status print_labelled(std::string_view text) {
+  return write_all(file_of(Stream::out), with_coloured_labels(Stream::out, text));
+}
+
 void print_notes(std::string_view text) {
-  if (text.empty()) return;
-  const std::string safe = printable(text, kLayout);
-  const bool coloured = takes_escapes(Stream::err) && !environment_value("NO_COLOR");
-  write_anyway(Stream::err, coloured ? with_coloured_labels(safe) : safe);
+  if (!text.empty()) write_anyway(Stream::err, with_coloured_labels(Stream::err, text));
 }
 
 void notice(std::string_view label, std::string_view text) {

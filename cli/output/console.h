@@ -10,6 +10,8 @@ namespace bsk::cli {
 
 // Exact in a pipe or a file.
 Status print(std::string_view text);
+// For lines of bsk's own, whose first word, such as FAIL, a terminal shows in colour.
+Status print_labelled(std::string_view text);
 void print_notes(std::string_view text);
 // One line on stderr, such as "note: …". --quiet silences these.
 void notice(std::string_view label, std::string_view text);

@@ -42,7 +42,7 @@ const Verb kReading[] = {
 const Verb kActing[] = {
     {"click", "@e3 --diff", run_pointing, "click ok tab={tab_id}[ target={target}] at=({x}, {y})"},
     {"hover", "@e3", run_pointing, "hover ok tab={tab_id}[ target={target}] at=({x}, {y})"},
-    {"fill", "@e4 --value-env SHOP_PASSWORD", run_fill, "fill ok tab={tab_id} target={target}[ length={value_length}]",
+    {"fill", "@e4 --value 'green tea'", run_fill, "fill ok tab={tab_id} target={target}[ length={value_length}]",
      {text("value", "The text"), text("value_env", "Take the text from this environment variable"),
       text("value_file", "Take the text from this file, less its last line end")}},
     {"type", "'Dear Ann,'", run_tool, "type ok tab={tab_id}"},

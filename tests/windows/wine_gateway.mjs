@@ -1,10 +1,14 @@
-// The Windows programs under Wine, installed and at home in a folder with an awkward name.
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
+// The Windows zip under Wine, unpacked and at home in a folder with an awkward name.
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { Gateway, TOKENS } from "../support/gateway.mjs";
 import { openLine } from "../support/peers.mjs";
 import { ROOT, until } from "../support/rig.mjs";
+import { VERSION } from "../support/user.mjs";
+
+const WINDOWS_ZIP = path.join(ROOT, `build/packages/bsk-${VERSION}-windows-x64.zip`);
 
 export const windowsPath = (unixPath) => `Z:${unixPath.replaceAll("/", "\\")}`;
 
@@ -17,8 +21,9 @@ export class WineGateway extends Gateway {
     renameSync(this.home, awkward);
     this.home = awkward;
     this.socket = path.join(awkward, "run/daemon.sock");
-    for (const folder of ["bin", "extension"])
-      cpSync(path.join(ROOT, "build/windows", folder), path.join(awkward, folder), { recursive: true });
+    execFileSync("unzip", ["-q", WINDOWS_ZIP, "-d", awkward]);
+    for (const entry of readdirSync(path.join(awkward, "bsk")))
+      renameSync(path.join(awkward, "bsk", entry), path.join(awkward, entry));
     Object.assign(this.env, { BSK_HOME: windowsPath(awkward), BSK_SYSTEM_SOCKET: "", BSK_BROWSER: "" });
   }
 

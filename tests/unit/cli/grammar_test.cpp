@@ -85,6 +85,18 @@ TEST(Parse, SuggestsOnlyWhatIsClose) {
   EXPECT_EQ(parse("marmalade").error().hint, "`bsk help` lists the commands");
 }
 
+TEST(Parse, KnowsSecondWordsAndTheHabitsOfOtherTools) {
+  EXPECT_TRUE(parse("open example.com").error().hint.starts_with("did you mean `navigate`?"));
+  EXPECT_TRUE(parse("tab new").error().hint.starts_with("did you mean `tab create`?"));
+  EXPECT_TRUE(parse("launch").error().hint.starts_with("did you mean `browser launch`?"));
+  EXPECT_TRUE(parse("list").error().hint.starts_with("did you mean `tab list` or `session list` or "));
+}
+
+TEST(Parse, AMistakeOfFormShowsTheExample) {
+  EXPECT_EQ(parse("select @e1 Large").error().hint,
+            "put text that has spaces in quotes; for example `bsk select @e5 --value Large`; see `bsk help select`");
+}
+
 TEST(Urls, GetTheSchemeThatWasLeftOut) {
   EXPECT_EQ(with_scheme(" example.com/a?b=c:d"), "https://example.com/a?b=c:d");
   EXPECT_EQ(with_scheme("example.com:8443"), "https://example.com:8443");

@@ -1,0 +1,73 @@
+# Sourced by the scripts beside it.
+set -euo pipefail
+umask 022
+unset BSK_HOST
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+# As release manifests name it, such as linux-x64.
+own_platform=$(uname -sm | tr 'A-Z ' 'a-z-' | sed 's/x86_64/x64/; s/aarch64/arm64/')
+
+fail() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# Sets `programs` and `version`.
+find_build() {
+  programs=$(cd "$root" && cd "${BSK_BIN_DIR:-build/bin}" 2>/dev/null && pwd) && [ -d "$root/build/extension" ] ||
+    fail "bsk is not built yet; run \`make\`, without sudo"
+  version=$("$programs/bsk" --version | cut -d ' ' -f 2)
+}
+
+# The libraries that are compiled into the programs and the extension ask that their notices go along.
+third_party_notices() {
+  local file
+  for file in "$root"/node_modules/@noble/*/LICENSE $(sed 's|#.*||; s|[^ ]\{1,\}|/usr/share/doc/&/copyright|' \
+    "$root/scripts/packages/build.apt" | grep -E '/(lib|rapidjson)'); do
+    [ ! -f "$file" ] || printf '==== %s ====\n\n%s\n\n' "$(basename "$(dirname "$file")")" "$(cat "$file")"
+  done
+}
+
+# Fills a new folder with all of bsk. It works wherever it is put, and `bsk update` replaces it whole.
+stage_release() {
+  local folder=$1 from=$2 suffix=${3:-} name
+  mkdir -p "$folder/bin" "$folder/share/doc/bsk"
+  for name in bsk bsk-helper bsk-supervisor bsk-worker; do
+    install -m 755 "$from/$name$suffix" "$folder/bin/"
+  done
+  cp -R "$root/build/extension" "$folder/extension"
+  cp -R "$root"/{README.md,LICENSE,docs} "$folder/share/doc/bsk/"
+  third_party_notices >"$folder/share/doc/bsk/NOTICES"
+  echo "bsk $version" >"$folder/bsk-release"
+  chmod -R u+w,go-w,a+rX "$folder"
+}
+
+# The man page and the completions, by their places under share/, with the arguments that print each.
+shell_files=(
+  "man/man1/bsk.1 help --man"
+  "bash-completion/completions/bsk completions bash"
+  "zsh/site-functions/_bsk completions zsh"
+  "fish/vendor_completions.d/bsk.fish completions fish"
+)
+
+stage_own_release() {
+  local entry file words
+  stage_release "$1" "$programs"
+  for entry in "${shell_files[@]}"; do
+    read -r file words <<<"$entry"
+    mkdir -p "$1/share/${file%/*}"
+    "$programs/bsk" $words >"$1/share/$file"
+  done
+}
+
+# Writes the unit and its user under the folder $1, for programs that are in $2.
+stage_service() {
+  local line
+  mkdir -p "$1/lib/systemd/system" "$1/lib/sysusers.d"
+  while IFS= read -r line; do
+    [[ ! $line =~ ^(Exec[A-Za-z]+)=/usr/bin(/[a-z-]+)(.*) ]] ||
+      line="${BASH_REMATCH[1]}=\"${2//%/%%}${BASH_REMATCH[2]}\"${BASH_REMATCH[3]}"
+    printf '%s\n' "$line"
+  done <"$root/scripts/bsk.service" >"$1/lib/systemd/system/bsk.service"
+  echo 'u bsk - "bsk gateway" /var/lib/bsk' >"$1/lib/sysusers.d/bsk.conf"
+}

@@ -1,0 +1,43 @@
+// Runs the skills' blocks of commands in a shell, word for word but for the shop's address.
+import { expect, onTestFinished, test } from "vitest";
+import { BIN_DIR } from "../../support/rig.mjs";
+import { skillText, User } from "../../support/user.mjs";
+import { serveShop } from "./shop.mjs";
+
+const blocksOf = (name) => [...skillText(name).matchAll(/^```sh\n(.*?)^```/gms)].map((match) => match[1]);
+
+async function userWithBrowser() {
+  const user = User.forTest();
+  user.env.PATH = `${user.path("bin")}:${BIN_DIR}:${user.env.PATH}`;
+  user.shell = (script) => user.ok(["-euc", script], { program: "bash", cwd: user.folder });
+  await user.startDaemon();
+  return user;
+}
+
+test("every command of the main skill works, in its order", async () => {
+  const [user, shop] = [await userWithBrowser(), await serveShop()];
+  onTestFinished(shop.close);
+  const inProse = (command) => {
+    expect(skillText("browser-skill")).toContain(`\`${command}\``);
+    return user.shell(command);
+  };
+  for (const command of ["bsk browser launch --headless", "bsk doctor", "bsk browsers", "bsk help"]) await inProse(command);
+
+  const printed = [];
+  for (const block of blocksOf("browser-skill")) printed.push(await user.shell(block.replace("shop.example", shop.origin)));
+  const [loop, batch, reading, help, more] = printed;
+  expect(loop).toMatch(/^\+ +@e3 button "Sencha"/m);
+  expect(batch).toContain("satisfied=true");
+  expect(reading).toContain("Total for Large, wrapped: 7");
+  expect(help).toContain("completed");
+  expect(more).toContain("searched for green tea");
+  expect(more).toContain("was given page.png");
+  expect(user.read("receipt.txt")).toBe("one Sencha");
+  expect(await user.json(["session", "list"])).toEqual([]);
+});
+
+test.for(["browser-skill", "browser-skill-pairing"])("%s names no option that bsk lacks", async (name) => {
+  const reference = await User.forTest().ok(["help", "--markdown"]);
+  expect(skillText(name)).toMatch(new RegExp(`^---\nname: ${name}\ndescription: .{50,1024}\n---\n`));
+  for (const option of skillText(name).match(/--[a-z][a-z-]+/g)) expect(reference).toMatch(new RegExp(`${option}[ \`]`));
+});
