@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/client/client.h"
+#include "cli/grammar/help.h"
 #include "cli/output/console.h"
 #include "cli/output/errors.h"
 #include "cli/output/format.h"
@@ -21,7 +22,8 @@ std::string json_text(const Json& json, Format format) {
 
 Outcome outcome_of(const Parsed& parsed, Run run) {
   if (!start_crypto()) return Error{Code::local, "this system gives no random numbers"};
-  auto route = route_from(parsed.args);
+  // Help must be at hand when the environment is what is wrong.
+  auto route = run == run_help ? Route{} : route_from(parsed.args);
   if (!route) return route.error();
   if (route->is_remote() && (parsed.verb->traits & kOwnersOnly))
     return Error{Code::local, cat("`bsk ", parsed.verb->words, "` works only on the gateway's own machine"),

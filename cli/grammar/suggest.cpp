@@ -35,7 +35,9 @@ constexpr auto kHabits = std::to_array<std::pair<std::string_view, std::string_v
     {"version", "--version"},
 });
 
-std::string asking(const std::vector<std::string>& meant) { return cat("did you mean `", join(meant, "` or `"), "`? "); }
+std::string asking(const std::vector<std::string>& meant) {
+  return cat("did you mean `", join(meant, "` or `"), "`? ");
+}
 
 std::size_t edit_distance(std::string_view one, std::string_view other) {
   std::vector<std::size_t> costs(other.size() + 1);

@@ -71,7 +71,9 @@ test("the server that install-skill registers does a whole task, and its window 
   });
   const order = await client.use("interact", { action: "click", target: refOf(found, "Sencha"), diff: true });
   await client.use("interact", { action: "select", target: refOf(order, "Size"), value: ["Large"] });
-  expect(await client.use("interact", { action: "click", target: refOf(order, "Order"), diff: true })).toContain("Large: 7");
+  expect(await client.use("interact", { action: "click", target: refOf(order, "Order"), diff: true })).toContain(
+    "Large: 7",
+  );
   expect(await client.use("script", { action: "evaluate", expression: "q.value" })).toBe("--green tea\n");
   await client.use("files", { action: "download", target: "#receipt", out: "receipt.txt" });
   expect(user.read("receipt.txt")).toBe("one Sencha");

@@ -100,7 +100,9 @@ describe.skipIf(!CAN_HIDE)("outside the checkout", () => {
 test("`make install` honours DESTDIR, and replaces nothing that it did not make", () => {
   const user = User.forTest();
   make("install", `DESTDIR=${user.path("stage")}`, "PREFIX=/opt/bsk");
-  expect(user.read("stage/opt/bsk/lib/systemd/system/bsk.service")).toContain('ExecStart="/opt/bsk/bin/bsk-supervisor"');
+  expect(user.read("stage/opt/bsk/lib/systemd/system/bsk.service")).toContain(
+    'ExecStart="/opt/bsk/bin/bsk-supervisor"',
+  );
   user.write("taken/bin/bsk", "another program");
   expect(() => make("install", `PREFIX=${user.path("taken")}`)).toThrow("bin/bsk is in the way");
   expect(filesUnder(user.path("taken"))).toEqual(["bin/bsk"]);

@@ -21,10 +21,12 @@ test("every command of the main skill works, in its order", async () => {
     expect(skillText("browser-skill")).toContain(`\`${command}\``);
     return user.shell(command);
   };
-  for (const command of ["bsk browser launch --headless", "bsk doctor", "bsk browsers", "bsk help"]) await inProse(command);
+  for (const command of ["bsk browser launch --headless", "bsk doctor", "bsk browsers", "bsk help"])
+    await inProse(command);
 
   const printed = [];
-  for (const block of blocksOf("browser-skill")) printed.push(await user.shell(block.replace("shop.example", shop.origin)));
+  for (const block of blocksOf("browser-skill"))
+    printed.push(await user.shell(block.replace("shop.example", shop.origin)));
   const [loop, batch, reading, help, more] = printed;
   expect(loop).toMatch(/^\+ +@e3 button "Sencha"/m);
   expect(batch).toContain("satisfied=true");
@@ -39,5 +41,6 @@ test("every command of the main skill works, in its order", async () => {
 test.for(["browser-skill", "browser-skill-pairing"])("%s names no option that bsk lacks", async (name) => {
   const reference = await User.forTest().ok(["help", "--markdown"]);
   expect(skillText(name)).toMatch(new RegExp(`^---\nname: ${name}\ndescription: .{50,1024}\n---\n`));
-  for (const option of skillText(name).match(/--[a-z][a-z-]+/g)) expect(reference).toMatch(new RegExp(`${option}[ \`]`));
+  for (const option of skillText(name).match(/--[a-z][a-z-]+/g))
+    expect(reference).toMatch(new RegExp(`${option}[ \`]`));
 });

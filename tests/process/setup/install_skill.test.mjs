@@ -120,7 +120,10 @@ test("one harness's failure does not hold back another", async () => {
     1,
     { success: false, results: [{ harness: "claude-code" }], errors: [{ harness: "cursor" }] },
   ]);
-  expect(await user.bsk(["install-skill", "cursor"])).toMatchObject({ code: 2, stderr: expect.stringMatching(/^× cursor — /) });
+  expect(await user.bsk(["install-skill", "cursor"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^× cursor — /),
+  });
 });
 
 describe("--mcp", () => {

@@ -14,7 +14,10 @@ const PROGRAMS = ["bsk", "bsk-helper", "bsk-supervisor", "bsk-worker"];
 
 function newKey(user) {
   const { privateKey, publicKey } = generateKeyPairSync("ed25519");
-  const file = user.write(`key-${randomBytes(4).toString("hex")}.pem`, privateKey.export({ type: "pkcs8", format: "pem" }));
+  const file = user.write(
+    `key-${randomBytes(4).toString("hex")}.pem`,
+    privateKey.export({ type: "pkcs8", format: "pem" }),
+  );
   return { file, text: Buffer.from(publicKey.export({ format: "jwk" }).x, "base64url").toString("base64") };
 }
 
@@ -90,7 +93,10 @@ test("a terminal is asked first, and shown a progress bar", async () => {
 
   const responses = [];
   release.send = (response) => responses.push(response) && release.sendHalf(response);
-  const { output, done } = user.start(["-qec", `${user.program} update`, "/dev/null"], { program: "script", input: "y\n" });
+  const { output, done } = user.start(["-qec", `${user.program} update`, "/dev/null"], {
+    program: "script",
+    input: "y\n",
+  });
   await until("the bar is about half full", () => /\[#{9,10}-+] (49|50)% of /.test(output.stdout));
   responses[0].end(release.bytes.subarray(release.bytes.length / 2));
   expect((await done).code).toBe(0);

@@ -11,7 +11,7 @@ namespace bsk::cli {
 namespace {
 
 TEST(Releases, TwoFoldersChangePlacesOrNeitherChanges) {
-  const ScratchFolder scratch;
+  const testing_support::ScratchFolder scratch;
   const auto installed = scratch.path / "installed";
   const auto staged = scratch.path / "staged";
   ASSERT_TRUE(rewrite_file(installed / "bin" / "bsk", "old"));
