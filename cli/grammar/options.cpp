@@ -37,6 +37,25 @@ constexpr auto kAliases = std::to_array<std::pair<std::string_view, std::string_
                                                                                         {"verbose", "-v"},
                                                                                         {"yes", "-y"}});
 
+// A value goes by the last word of its flag, unless that would mislead.
+constexpr auto kPlaceholders = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"--completion-criteria", "JSON"},
+    {"--daemon-idle", "DURATION"},
+    {"--expires", "DURATION"},
+    {"--fn", "SCRIPT"},
+    {"--listen", "ADDRESS"},
+    {"--log-size", "MIB"},
+    {"--max-sessions-per-agent", "N"},
+    {"--max-workers", "N"},
+    {"--out", "FILE"},
+    {"--output", "FOLDER"},
+    {"--session-idle", "DURATION"},
+    {"--since", "DURATION"},
+    {"--source", "FILE"},
+    {"--to", "TARGET"},
+    {"--value-env", "VARIABLE"},
+});
+
 Param option_for(const StartFlag& start) {
   if (start.form == StartFlag::Form::toggle) return flag(start.name, start.help);
   return start.form == StartFlag::Form::list ? text_list(start.name, start.help) : text(start.name, start.help);
@@ -96,6 +115,8 @@ std::string placeholder_of(const Param& option) {
     if (option.kind == Kind::point) return "X,Y";
   }
   std::string word = flag_of(option);
+  for (const auto& [flag, placeholder] : kPlaceholders)
+    if (flag == word) return std::string(placeholder);
   word.erase(0, option.is_positional ? 2 : word.rfind('-') + 1);
   for (char& letter : word) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
   return word;

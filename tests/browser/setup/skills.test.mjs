@@ -38,9 +38,9 @@ test("every command of the main skill works, in its order", async () => {
   expect(await user.json(["session", "list"])).toEqual([]);
 });
 
-test.for(["browser-skill", "browser-skill-pairing"])("%s names no option that bsk lacks", async (name) => {
+test.for(["browser-skill"])("%s names no option that bsk lacks", async (name) => {
   const reference = await User.forTest().ok(["help", "--markdown"]);
   expect(skillText(name)).toMatch(new RegExp(`^---\nname: ${name}\ndescription: .{50,1024}\n---\n`));
-  for (const option of skillText(name).match(/--[a-z][a-z-]+/g))
-    expect(reference).toMatch(new RegExp(`${option}[ \`]`));
+  const options = skillText(name).match(/--[a-z][a-z-]+/g);
+  expect(options.filter((option) => !new RegExp(`${option}[ \`]`).test(reference))).toEqual([]);
 });

@@ -48,8 +48,7 @@ async function setUp({ programs = PROGRAMS, callsItself = NEXT } = {}) {
     },
   });
   onTestFinished(site.close);
-  await user.ok(["config", "set", "update_manifest", `${site.origin}/latest/version.json`]);
-  await user.ok(["config", "set", "update_key", key.text]);
+  Object.assign(user.env, { BSK_UPDATE_MANIFEST_URL: `${site.origin}/latest/version.json`, BSK_UPDATE_KEY: key.text });
 
   const folder = user.path("prefix/lib/bsk");
   const identities = () => filesUnder(folder).map((name) => [name, statSync(path.join(folder, name)).ino]);
