@@ -29,6 +29,9 @@ function installGate(): void {
     } catch {
       return;
     }
+    // This gives the blank document our address, without which its request would name no referrer.
+    popup.document.open();
+    popup.document.close();
     const form = Object.assign(popup.document.createElement("form"), { action: url.href, hidden: true });
     const held = fill
       ? popup.document.createElement("button")

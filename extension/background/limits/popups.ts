@@ -35,7 +35,9 @@ async function admitConfined(session: Session, popup: Popup): Promise<void> {
   const tab = debuggedTab(session, popup.tabId);
   const { loading, connection, guard } = tab;
   let isRefused = false;
-  const hasOutcome = () => isRefused || loading.url !== "about:blank" || loading.downloadCount > 0;
+  // One that came round the gate may have its page before the debugger is in.
+  const hasPage = () => loading.committed > 0 || (popup.url.startsWith("http") && loading.url !== "about:blank");
+  const hasOutcome = () => isRefused || hasPage() || loading.downloadCount > 0;
   const stopWatching = guard.refused.add((refusal, hasArrived) => {
     stopWatching();
     // One that has shown a page of its own stays open, like any other tab.

@@ -1,4 +1,6 @@
 // Leaves a session's tabs to the person, with nothing of the agent's running in them.
+import { sendTo } from "../cdp/blank_page.ts";
+import { forgetEarlierPages } from "../cdp/history.ts";
 import { debuggedTab } from "../cdp/tab.ts";
 import { attempt } from "../waiting.ts";
 import { dropTab, type Session, sessionState } from "./session.ts";
@@ -30,16 +32,17 @@ function reachedByScript(session: Session): Set<number> {
 
 /** A reload would send a form again, and would leave earlier pages alive in the back-forward cache. */
 async function openAfresh(session: Session, tabId: number, url: string): Promise<boolean> {
-  const { connection, dialogs, loading, ready } = debuggedTab(session, tabId);
+  const tab = debuggedTab(session, tabId);
+  const { connection, dialogs, loading, ready } = tab;
   await ready;
   dialogs.accepts = true;
   dialogs.attend();
   for (const step of ["about:blank", url]) {
     const { committed } = loading;
-    await connection.send("Page.navigate", { url: step });
+    await sendTo(tab, step);
     if (!(await connection.until(() => loading.committed > committed, CLEANING_LIMIT_MS))) return false;
   }
-  await connection.send("Page.resetNavigationHistory");
+  await forgetEarlierPages(connection);
   return true;
 }
 

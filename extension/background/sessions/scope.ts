@@ -2,6 +2,7 @@
 import type { Method } from "#commands";
 import type { Tab } from "../calls/call.ts";
 import { ToolError } from "../calls/errors.ts";
+import { WAY_TO_BLANK } from "../cdp/blank_page.ts";
 import { refusalOfUrl, throwIfRefused } from "../limits/hosts.ts";
 import { switches } from "../person/switches.ts";
 import { adoptionsSettled } from "./adoption.ts";
@@ -55,7 +56,7 @@ export function isVisibleTo(session: Session, tab: chrome.tabs.Tab): boolean {
 }
 
 export function isOpenScheme(session: Session, url: string): boolean {
-  if (/^(https?:|blob:http|blob:null|about:blank)/.test(url)) return true;
+  if (/^(https?:|blob:http|blob:null|about:blank)/.test(url) || url === WAY_TO_BLANK) return true;
   return session.mayOpenFiles && !isLimited(session) && /^(file|data):/.test(url);
 }
 

@@ -1,8 +1,10 @@
 // Opening a tab for an agent.
 import type { Call, Handler } from "../calls/call.ts";
 import { messageOf, ToolError } from "../calls/errors.ts";
+import { forgetEarlierPages } from "../cdp/history.ts";
 import { attachedTab, debuggedTab } from "../cdp/tab.ts";
 import { navigate } from "../tools/act/navigation.ts";
+import { attempt } from "../waiting.ts";
 import { closeTab } from "./closing.ts";
 import { addTab, dropTab, findSession, makeCurrent, type Session, save } from "./session.ts";
 import { lastUrlOf } from "./tab_urls.ts";
@@ -68,7 +70,7 @@ function forgetBlankPage(session: Session, tabId: number): void {
   const stopListening = connection.on("Page.frameNavigated", ({ frame }) => {
     if (frame.url === BLANK) return;
     stopListening();
-    connection.post("Page.resetNavigationHistory");
+    void attempt(forgetEarlierPages(connection));
   });
 }
 
@@ -83,7 +85,7 @@ export const createTab: Handler<"tool.tab_create"> = async (call) => {
   const spare = reuse_blank ? await takeSpareTab(session, active) : undefined;
   const tabId = spare ?? (await openBlankTab(session, active, index === undefined ? index : index + pinned.length));
   const place = { tab_id: tabId, window_id: session.windowId };
-  if (url === BLANK) return { ...place, url };
+  if (url.startsWith("about:")) return { ...place, url: BLANK };
   forgetBlankPage(session, tabId);
   try {
     return { ...(await (wait_until ? goAndWait(call, tabId, url) : setOff(session, tabId, url))), ...place };

@@ -137,7 +137,15 @@ describe("a pop-up within the limits", () => {
 test("a pop-up that a script steers round the gate shows nothing", async () => {
   const agent = await inShop(`<button onclick="window.open().location = '${secretPage()}'">Go</button>`);
   await agent.request("click", { selector: "button" });
-  await expect.poll(agent.tabs).toMatchObject([{ url: expect.stringContaining("shop.test") }]);
+  // Whether its request is stopped depends on how soon the debugger is in.
+  for (const { tab_id } of await agent.tabs())
+    expect(JSON.stringify(await agent.request("snapshot", { tab_id }))).not.toContain("SECRET");
+  expect(JSON.stringify(await agent.tabs())).not.toMatch(/SECRET|bank/);
+
+  const allowed = browser.page("pay.test", "Card");
+  await agent.open(browser.page("shop.test", `<button onclick="window.open().location = '${allowed}'">Go</button>`));
+  await agent.call("click", { selector: "button" });
+  await expect.poll(agent.text).toBe("Card");
 });
 
 test("a download is given from an allowed host, and from no other", async () => {

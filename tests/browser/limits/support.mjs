@@ -129,7 +129,7 @@ export function useBrowser() {
   });
   afterEach(async () => {
     for (const session_id of browser.gateway.sessionIds.splice(0))
-      await browser.gateway.request("tool.session_stop", { session_id });
+      if (browser.gateway.isLinked()) await browser.gateway.request("tool.session_stop", { session_id });
     browser.requests.length = 0;
   });
   afterAll(async () => {

@@ -43,6 +43,21 @@ test("a limited agent gets nothing of a file", async () => {
   await expect.poll(async () => (await agent.request("text")).error?.data.reason).toBe("restricted_tab_url");
 });
 
+test("a blank page never has the extension's origin", async () => {
+  const agent = await browser.session();
+  await agent.open(titled("Shop"));
+  for (const url of ["about:blank", "ABOUT:blank#x"]) {
+    expect(await agent.open(url)).toMatchObject({ reached: "load", final_url: "about:blank" });
+    expect(await agent.value("origin")).toBe("null");
+  }
+  await agent.call("reload");
+  expect(await agent.value("origin")).toBe("null");
+  await agent.request("navigate", { url: browser.redirect("shop.test", "about:blank") });
+  await agent.call("navigate_back");
+  expect(await agent.value("document.body.innerHTML = '<button>Go</button>', origin")).toBe("null");
+  await agent.call("click", { selector: "button" });
+});
+
 test("a new tab can take the place of the untouched first one, and can wait for its page", async () => {
   const agent = await paired();
   const [first] = await agent.tabs();
@@ -107,9 +122,9 @@ test("a browser that an agent disconnects ends its sessions, and stays off until
     payload: expect.objectContaining({ session_id: agent.id }),
   });
   expect(gateway.isLinked()).toBe(false);
-  await asPerson(
-    "popup.html",
-    "[...document.querySelectorAll('button')].find((each) => each.textContent === 'Connect again').click()",
+  await asPerson("popup.html", "document.querySelector('header button:not([hidden])').focus()");
+  await withTarget(browser.debuggingPort(), "popup.html", (send) =>
+    send("Input.dispatchKeyEvent", { type: "keyDown", key: "Enter", text: "\r" }),
   );
   await expect.poll(gateway.isLinked).toBe(true);
   expect(gateway.handshakes.at(-1)).toMatchObject({ features: expect.arrayContaining(["limits"]), sessions: [] });

@@ -1,6 +1,7 @@
 // The commands that take the tab to a page.
 import type { Call, Handler } from "../../calls/call.ts";
 import { ToolError } from "../../calls/errors.ts";
+import { sendTo, WAY_TO_BLANK } from "../../cdp/blank_page.ts";
 import { CdpError } from "../../cdp/connection.ts";
 import type { TabFault } from "../../cdp/faults.ts";
 import type { Phase } from "../../cdp/loading.ts";
@@ -97,11 +98,12 @@ async function revive(call: Call, send: (tabId: number) => Promise<unknown>): Pr
 
 export const navigate: Handler<"tool.navigate"> = async (call) => {
   const { url, wait_until } = call.params;
-  await revive(call, (tabId) => chrome.tabs.update(tabId, { url: "about:blank" }));
+  await revive(call, (tabId) => chrome.tabs.update(tabId, { url: WAY_TO_BLANK }));
   return act(call, async (page) => {
     const start = async () => {
       try {
-        return (await page.send("Page.navigate", { url })).errorText;
+        page.signal.throwIfAborted();
+        return await sendTo(page.tab, url);
       } catch (thrown) {
         if (!(thrown instanceof CdpError && /invalid URL/i.test(thrown.message))) throw thrown;
         throw new ToolError("invalid_params", `${JSON.stringify(url)} is not a URL`, {
