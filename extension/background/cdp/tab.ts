@@ -50,7 +50,10 @@ export class DebuggedTab {
     this.network = new Network(connection);
     this.console = recordConsole(connection);
     this.guard = new Guard(this, session);
-    connection.on("Target.attachedToTarget", ({ sessionId }) => this.#enable(sessionId).catch(() => {}));
+    connection.on("Target.attachedToTarget", ({ sessionId, targetInfo }) => {
+      if (targetInfo.type === "iframe") this.#enable(sessionId).catch(() => {});
+      else connection.post("Runtime.runIfWaitingForDebugger", undefined, sessionId);
+    });
     connection.on("Inspector.targetCrashed", (_, channel) => channel ?? this.fail("tab_crashed"));
     connection.on("Inspector.targetReloadedAfterCrash", (_, channel) => {
       if (!channel) this.fault = undefined;

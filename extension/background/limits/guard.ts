@@ -7,12 +7,21 @@ import { Hook } from "../hook.ts";
 import { isLimited, type Session, sessionOfTab, tabReleased } from "../sessions/session.ts";
 import { attempt } from "../waiting.ts";
 import { discardIfRefused } from "./downloads.ts";
-import { noteAddress, refusalOfContent, refusalOfUrl } from "./hosts.ts";
+import { noteAddress, refusalOfContent, refusalOfPart, refusalOfUrl } from "./hosts.ts";
 import { gateScript, removeGate } from "./popup_gate.ts";
 import { isConfined } from "./rules.ts";
 
 /** The browser files a download that no navigation began under Other. */
-const HELD_REQUESTS: Protocol.Fetch.RequestPattern[] = [{ resourceType: "Document" }, { resourceType: "Other" }];
+const DOCUMENT_REQUESTS: Protocol.Fetch.RequestPattern[] = [{ resourceType: "Document" }, { resourceType: "Other" }];
+const EVERY_REQUEST: Protocol.Fetch.RequestPattern[] = [{ urlPattern: "*" }];
+
+/** Workers wait whether or not the filter names them, and only those that it names can be told to go on. */
+const WAITING_FOR_US: Protocol.Target.SetAutoAttachRequest = {
+  autoAttach: true,
+  waitForDebuggerOnStart: true,
+  flatten: true,
+  filter: [{ type: "iframe" }, { type: "worker" }, { type: "worklet" }],
+};
 
 const gatedTabIds = new Set<number>();
 
@@ -27,6 +36,9 @@ export class Guard {
   readonly refused = new Hook<[ToolError, hasArrived: boolean]>();
   /** Each frame's address. An error page has none. */
   readonly #documents = new Map<string, string>();
+  /** An address that a tunnel does not reach, and that a page got a picture, a script or data from. By the page's loader. */
+  readonly #refusedParts = new Map<string, string>();
+  #loaderId = "";
   readonly #channels = new Set<Channel>();
   /** What the tab has recorded may have come from a refused document. */
   #isTainted = false;
@@ -37,6 +49,7 @@ export class Guard {
   ) {
     const { connection } = tab;
     connection.on("Page.frameNavigated", ({ frame, type }, channel) => {
+      if (!frame.parentId && !channel) this.#loaderId = frame.loaderId;
       this.#show(frame);
       if (type === "BackForwardCacheRestore" && !channel)
         for (const each of this.#channels) this.#survey(each).catch(() => {});
@@ -49,8 +62,10 @@ export class Guard {
     connection.on("Network.requestWillBeSent", ({ type, frameId, request }) => {
       if (type === "Document" && frameId === tab.frames.mainId) this.#stopIfRefused(request.url);
     });
-    connection.on("Network.responseReceived", ({ response: { url, remoteIPAddress } }) => {
-      if (remoteIPAddress) noteAddress(this.#session, url, remoteIPAddress);
+    connection.on("Network.responseReceived", ({ type, response: { url, remoteIPAddress } }) => {
+      if (!remoteIPAddress) return;
+      noteAddress(this.#session, url, remoteIPAddress);
+      if (type !== "Document" && type !== "Other") this.#notePart(url);
     });
     connection.on("Page.downloadWillBegin", ({ url }) => {
       const refusal = refusalOfContent(this.#session, url);
@@ -79,11 +94,14 @@ export class Guard {
   /** One refused frame refuses the page, since pictures and input do not stop at a frame's edge. */
   refusal(): ToolError | undefined {
     const { frames } = this.tab;
-    for (const frameId of [frames.mainId, ...frames.children()]) {
-      const refusal = refusalOfContent(this.#session, this.#documents.get(frameId) ?? "");
-      this.#isTainted ||= refusal !== undefined;
-      if (refusal) return refusal;
-    }
+    const refusal = [
+      ...[frames.mainId, ...frames.children()].map((id) =>
+        refusalOfContent(this.#session, this.#documents.get(id) ?? ""),
+      ),
+      refusalOfPart(this.#session, this.#refusedParts.get(this.#loaderId) ?? ""),
+    ].find(Boolean);
+    this.#isTainted ||= refusal !== undefined;
+    return refusal;
   }
 
   /** Drops the messages, requests and dialogs that a refused document may have left. Says whether it had to. */
@@ -114,6 +132,14 @@ export class Guard {
     void this.refused.run(refusal, true);
   }
 
+  #notePart(url: string): void {
+    const refusal = refusalOfPart(this.#session, url);
+    if (!refusal) return;
+    this.#refusedParts.set(this.#loaderId, url);
+    this.#isTainted = true;
+    void this.refused.run(refusal, true);
+  }
+
   #forgetDepartedFrames(): void {
     for (const frameId of this.#documents.keys())
       if (!this.tab.frames.parentOf(frameId)) this.#documents.delete(frameId);
@@ -131,11 +157,11 @@ export class Guard {
   async #arm(channel: Channel): Promise<void> {
     if (!isLimited(this.#session)) return;
     const { connection } = this.tab;
-    const attaching = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: "iframe" }] };
+    const patterns = this.#session.limits?.public_only ? EVERY_REQUEST : DOCUMENT_REQUESTS;
     await Promise.all([
-      connection.send("Fetch.enable", { patterns: HELD_REQUESTS }, channel),
+      connection.send("Fetch.enable", { patterns }, channel),
       isConfined(this.#session) && this.#confine(channel),
-      connection.send("Target.setAutoAttach", attaching, channel),
+      connection.send("Target.setAutoAttach", WAITING_FOR_US, channel),
       channel && connection.send("Runtime.runIfWaitingForDebugger", undefined, channel),
     ]);
   }

@@ -1,15 +1,16 @@
-// Answers the document requests that a guard has the browser hold. They also come while the service worker is starting.
+// Answers the requests that a guard has the browser hold. They also come while the service worker is starting.
 import type { Protocol } from "devtools-protocol";
 import { attachedTab, debuggedTab } from "../cdp/tab.ts";
 import { allSessions, isLimited, sessionOfTab, sessionsRestored } from "../sessions/session.ts";
 import { attempt } from "../waiting.ts";
-import { refusalOfUrl } from "./hosts.ts";
+import { refusalOfPart, refusalOfUrl } from "./hosts.ts";
 
 async function decide(source: chrome.debugger.DebuggerSession, held: Protocol.Fetch.RequestPausedEvent) {
   await sessionsRestored;
   const { requestId, request, frameId, resourceType } = held;
   const session = sessionOfTab(source.tabId ?? 0);
-  const refusal = session && refusalOfUrl(session, request.url);
+  const judge = resourceType === "Document" || resourceType === "Other" ? refusalOfUrl : refusalOfPart;
+  const refusal = session && judge(session, request.url);
   if (!refusal) return chrome.debugger.sendCommand(source, "Fetch.continueRequest", { requestId });
   const tab = attachedTab(source.tabId ?? 0);
   if (resourceType === "Document" && frameId === tab?.frames.mainId) void tab.guard.refused.run(refusal, false);

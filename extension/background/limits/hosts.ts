@@ -2,7 +2,7 @@
 import type { ToolError } from "../calls/errors.ts";
 import { isLimited, type Session, sessionState } from "../sessions/session.ts";
 import { isForbidden, isPublic, parseAddress } from "./addresses.ts";
-import { addressRefusal, hostOf, judgeHost, needsPublicAddress } from "./rules.ts";
+import { addressRefusal, hostOf, judgeHost, judgeHostOfPart, needsPublicAddress } from "./rules.ts";
 
 interface Sighting {
   host: string;
@@ -37,7 +37,13 @@ export function refusalOfUrl(session: Session, url: string): ToolError | undefin
   return host === undefined ? undefined : judgeHost(session, host, addressesOf(session, host));
 }
 
-/** As that, for what has arrived already: through a tunnel, it must be known to have come from a public address. */
+/** As that, for a picture, a script or data that a page asks for. */
+export function refusalOfPart(session: Session, url: string): ToolError | undefined {
+  const host = session.limits?.public_only ? hostOf(url) : undefined;
+  return host === undefined ? undefined : judgeHostOfPart(session, host, addressesOf(session, host));
+}
+
+/** As `refusalOfUrl`, for what has arrived already: through a tunnel, it must be known to have come from a public address. */
 export function refusalOfContent(session: Session, url: string): ToolError | undefined {
   const refusal = refusalOfUrl(session, url);
   if (refusal || !needsPublicAddress(session)) return refusal;

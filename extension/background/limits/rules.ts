@@ -55,3 +55,9 @@ export function judgeHost(rules: Rules, host: string, answeredFrom: string[] = [
       "open a public site, or ask the owner to name this one with --domain",
     );
 }
+
+/** Through a tunnel, the parts of a page may come from any public host as well as from those that are named. */
+export function judgeHostOfPart(rules: Rules, host: string, answeredFrom: string[]): ToolError | undefined {
+  const anyPublicHost = { ...rules, limits: { scopes: [], domains: [], public_only: true } };
+  return judgeHost(rules, host, answeredFrom) && judgeHost(anyPublicHost, host, answeredFrom);
+}

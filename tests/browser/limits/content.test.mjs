@@ -117,6 +117,13 @@ test("cookies and storage are this page's only, less their secrets", async () =>
   expect((await agent.request("storage")).error.message).toBe("this page has no storage");
 });
 
+test("half a surrogate pair does not survive in JSON that is printed", async () => {
+  const agent = await on(`<p></p><script>localStorage.half = document.querySelector("p").title = "a\\ud83d";
+    localStorage.long = "-".repeat(1999) + "🚀"</script>`);
+  expect(JSON.parse(await agent.extract("attrs", { selector: "p" }))).toEqual({ title: "a\ufffd" });
+  expect((await agent.call("storage")).text).not.toMatch(/\\ud/);
+});
+
 test("hidden text is left out of the text, and reported for every reading in words that are not the page's", async () => {
   const styles =
     `opacity:.05 font-size:.5px position:absolute;left:-9999px position:absolute;left:9999px text-indent:-9999px

@@ -84,19 +84,26 @@ test("a page's own vain attempt to leave fails no reading of it", async () => {
 
 test("frames from elsewhere stay empty at any depth, and the rest of the page works", async () => {
   const frame = (url) => `<iframe src="${url}"></iframe>`;
-  const worker =
-    "<script>new Worker(URL.createObjectURL(new Blob(['postMessage(1)']))).onmessage = () => document.body.append('Worked')</script>";
-  const inner = browser.page("pay.test", `Card ${frame(secretPage())}<a href="${secretPage()}">Leave</a>${worker}`);
+  const inner = browser.page("pay.test", `Card ${frame(secretPage())}<a href="${secretPage()}">Leave</a>`);
   const agent = await inShop(
     `${frame(secretPage())}${frame(browser.redirect("shop.test", secretPage()))}${frame(inner)}
     <object data="${secretPage()}"></object><embed src="${secretPage()}">`,
   );
-  expect(await agent.call("wait", { text: "Worked" })).toMatchObject({ satisfied: true });
   await agent.call("click", { selector: "a" });
   const { text } = await agent.call("snapshot");
   expect(text).toContain("Card");
   expect(text).not.toMatch(/SECRET|did not answer/);
   await expectNothingHappened(agent);
+});
+
+test("a page's workers and worklets run", async () => {
+  const agent = await browser.session(limitedTo("localhost"));
+  const script = (source) => browser.serve("localhost", source, { "content-type": "text/javascript" });
+  const answerOf = (source) =>
+    `new Promise((done) => new Worker("${script(source)}").onmessage = ({ data }) => done(data))`;
+  await agent.open(browser.page("localhost", ""));
+  expect(await agent.value(answerOf(`${answerOf("postMessage(7)")}.then(postMessage)`))).toBe(7);
+  expect(await agent.value(`new AudioContext().audioWorklet.addModule("${script("")}").then(() => 8)`)).toBe(8);
 });
 
 describe("a pop-up within the limits", () => {
@@ -258,6 +265,22 @@ describe("through a tunnel", () => {
       "address_not_allowed",
     );
     await expect.poll(() => browser.chrome("downloads.search({})")).toEqual([]);
+  });
+
+  test("a page shows no picture from a private host that is not named", async () => {
+    const picture = (host) =>
+      `<img src="${browser.serve(host, '<svg xmlns="http://www.w3.org/2000/svg"/>', { "content-type": "image/svg+xml" })}">`;
+    const agent = await inShop(picture("shop.test") + picture("127.0.0.1"), { ...TUNNEL, domains: ["shop.test"] });
+    expect(await agent.value("[...document.images].map((each) => each.naturalWidth > 0)")).toEqual([true, false]);
+    expect(browser.hostsAsked()).toEqual(["shop.test"]);
+
+    // A name's address is known only once it has answered.
+    const camera = browser.page("shop.test", `Shop${picture("camera.test")}`);
+    expect(await agent.denial("navigate", { url: camera })).toBe("address_not_allowed");
+    expect(await agent.denial("screenshot")).toBe("address_not_allowed");
+    await agent.open(browser.page("shop.test", `Again${picture("camera.test")}`));
+    expect(await agent.text()).toBe("Again");
+    expect(browser.requests.filter(({ headers }) => headers.host.startsWith("camera"))).toHaveLength(1);
   });
 
   test("a host that the owner named is reached, and a page opened on the LAN is not", async () => {
