@@ -1,8 +1,8 @@
 # What only bsk-helper needs stays out of `bsk`, whose start-up is part of every command.
 bsk_sources(sources)
 set(helper_sources ${sources})
-list(FILTER sources EXCLUDE REGEX "^(helper|mcp|update)/|^light_json")
-list(FILTER helper_sources INCLUDE REGEX "^(helper|mcp|update)/")
+list(FILTER sources EXCLUDE REGEX "^(helper|mcp|tunnel|update)/|^light_json")
+list(FILTER helper_sources INCLUDE REGEX "^(helper|mcp|tunnel|update)/")
 
 # The skills are built in, so that a program and the text that teaches it are always of one version.
 file(GLOB skills ${PROJECT_SOURCE_DIR}/skills/*/SKILL.md)

@@ -9,6 +9,7 @@
 #include "cli/output/format.h"
 #include "cli/platform/interrupts.h"
 #include "cli/tools/displays.h"
+#include "cli/tools/untrusted_markers.h"
 #include "cli/verbs/catalog.h"
 #include "ipc/crypto/secrets.h"
 #include "ipc/text.h"
@@ -18,6 +19,11 @@ namespace {
 
 std::string json_text(const Json& json, Format format) {
   return as_line(format == Format::json ? to_indented_text(json) : to_text(json));
+}
+
+std::string result_text(const Verb& verb, const Json& result, Format format) {
+  if (uses_untrusted_markers() && row_of(verb)) return json_text(marked_result(result), format);
+  return json_text(result, format);
 }
 
 Outcome outcome_of(const Parsed& parsed, Run run) {
@@ -38,8 +44,9 @@ Outcome outcome_of(const Parsed& parsed, Run run) {
 Report report_of(const Verb& verb, const Json& result) {
   const Display& display = verb.display;
   Report report = display.show ? display.show(result) : Report{as_line(fill_in(display.pattern, with_target(result)))};
-  if (row_of(verb)) add_consequences(result, report);
-  return report;
+  if (!row_of(verb)) return report;
+  add_consequences(result, report);
+  return marked_report(std::move(report), result);
 }
 
 Format format_for(const Verb& verb, const Json& args) {
@@ -52,7 +59,7 @@ int present(const Verb& verb, const Outcome& outcome, Format format) {
   if (outcome->is_null()) return 0;
   const Report report = report_of(verb, *outcome);
   const auto print_out = report.has_labels ? print_labelled : print;
-  const Status printed = format == Format::human ? print_out(report.out) : print(json_text(*outcome, format));
+  const Status printed = format == Format::human ? print_out(report.out) : print(result_text(verb, *outcome, format));
   if (!printed)
     return present_error({Code::local, cat("the command ran, but its output is lost: ", printed.error().message)},
                          Format::human);
@@ -63,7 +70,7 @@ int present(const Verb& verb, const Outcome& outcome, Format format) {
 int present_error(const Error& error, Format format) {
   if (const auto status = error.data["reported"].integer(); status && error.message.empty() && *status > 0)
     return static_cast<int>(std::min<std::int64_t>(*status, INT8_MAX));
-  if (format == Format::human || !print(json_text(error_json(error), format))) print_notes(error_text(error));
+  if (format == Format::human || !print(json_text(error_json(error), format))) print_notes(marked_error_text(error));
   return exit_status_of(error.code);
 }
 
@@ -71,6 +78,7 @@ Error already_reported(int status) { return Error{Code::local, ""}.with("reporte
 
 int run_command(const Parsed& parsed, Run run) {
   catch_interrupts();
+  if (parsed.args["untrusted_markers"].is_true()) use_untrusted_markers();
   set_quiet(parsed.args["quiet"].is_true());
   return present(*parsed.verb, outcome_of(parsed, run), format_for(*parsed.verb, parsed.args));
 }

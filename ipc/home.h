@@ -16,6 +16,8 @@ struct Home {
   [[nodiscard]] std::filesystem::path daemon_file() const { return root / "daemon.json"; }
   [[nodiscard]] std::filesystem::path run() const { return root / "run"; }
   [[nodiscard]] std::filesystem::path socket() const { return run() / "daemon.sock"; }
+  // The restricted listener, to which bsk-helper brings each request from a tunnel.
+  [[nodiscard]] std::filesystem::path tunnel_socket() const { return run() / "tunnel.sock"; }
   [[nodiscard]] std::filesystem::path gateway() const { return root / "gateway"; }
   [[nodiscard]] std::filesystem::path settings() const { return gateway() / "gateway.toml"; }
   // While this exists `bsk` starts no daemon by itself. `bsk daemon stop` removes it.

@@ -33,6 +33,8 @@ inline constexpr auto kStartFlags = std::to_array<StartFlag>({
     {"extension-token", StartFlag::Form::secret, "The token that extensions share", "BSK_EXTENSION_TOKEN"},
     {"extension-token-file", StartFlag::Form::path, "A file that holds the extension token"},
     {"require-encryption", StartFlag::Form::toggle, "Refuse clear-text peers that are not on loopback"},
+    {"http-host", StartFlag::Form::list, "Names by which paired agents reach this gateway, besides its host name"},
+    {"allow-address", StartFlag::Form::list, "Link-local or unique local networks that browsers may be sent to (none)"},
     {"session-idle", StartFlag::Form::value, "End a session that is unused for this long (5m)"},
     {"daemon-idle", StartFlag::Form::value, "Exit after this long with nothing to do (10m)"},
     {"max-workers", StartFlag::Form::value, "How many browsers may connect (1024)"},

@@ -5,6 +5,8 @@
 #include "supervisor/access/keyring.h"
 #include "supervisor/directory/directory.h"
 #include "supervisor/logs/journal.h"
+#include "supervisor/pairing/pairings.h"
+#include "supervisor/pairing/tunnel.h"
 #include "supervisor/settings/settings.h"
 
 namespace bsk {
@@ -15,9 +17,14 @@ struct Core {
   Keyring keyring;
   Journal journal;
   Directory directory{};
+  Pairings pairings{unix_ms};
+  Tunnel tunnel{};
   bool help_is_off = false;
 
   [[nodiscard]] Scheduler& timers() const { return loop.timers(); }
+  [[nodiscard]] bool is_live(std::string_view token_id) {
+    return keyring.is_live(token_id) || pairings.with_id(token_id) != nullptr;
+  }
 };
 
 }  // namespace bsk

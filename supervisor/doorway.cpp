@@ -7,10 +7,12 @@
 
 namespace bsk {
 
-Doorway::Doorway(Core& core, Fleet& fleet, Reception& reception, std::vector<Listener> listeners, bool is_loopback_only)
+Doorway::Doorway(Core& core, Fleet& fleet, Reception& reception, Visits& visits, std::vector<Listener> listeners,
+                 bool is_loopback_only)
     : core_(core),
       fleet_(fleet),
       reception_(reception),
+      visits_(visits),
       is_loopback_only_(is_loopback_only),
       listeners_(std::move(listeners)) {
   for (const Listener& listener : listeners_)
@@ -22,6 +24,7 @@ void Doorway::close() {
   watches_.clear();
   listeners_.clear();
   silent_locals_.clear();
+  visits_.close();
   while (!strangers_.empty()) remove(strangers_.begin());
 }
 
@@ -66,6 +69,9 @@ void Doorway::await_local(Listener::Kind kind, Socket socket) {
 void Doorway::admit_local(Listener::Kind kind, Socket socket) {
   const bool is_owner = peer_is_owner(socket);
   if (!is_owner && kind != Listener::Kind::system) return core_.journal.refusal("not_the_owner", "local");
+  if (kind == Listener::Kind::tunnel)
+    return visits_.admit(std::make_shared<Link>(core_.loop, std::make_shared<Socket>(std::move(socket)), Codec{}), {},
+                         {.peer = "tunnel", .via_tunnel = true});
   const std::string token(is_owner ? kLocalToken : kObserverToken);
   reception_.admit(std::make_shared<Socket>(std::move(socket)), {},
                    {.token = token, .token_name = token, .peer = "local", .owns_gateway = is_owner});
@@ -77,8 +83,7 @@ void Doorway::receive_stranger(Accepted accepted) {
     return core_.journal.refusal(std::string(*cause), peer.text());
   if (strangers_.size() >= kMostStrangers) make_room();
 
-  const Greeting::Rules rules{.clear_text_allowed = !core_.settings.require_encryption || peer.address.is_loopback(),
-                              .token_optional = is_loopback_only_};
+  const Greeting::Rules rules{.clear_text_allowed = allows_clear_text(peer), .token_optional = is_loopback_only_};
   const auto link = std::make_shared<Link>(core_.loop, std::make_shared<Socket>(std::move(accepted.socket)), Codec{});
   const auto stranger = strangers_.insert(strangers_.end(), {peer, link, Greeting(core_.keyring, rules)});
   link->on_activity = [this, stranger] { attend(stranger); };
@@ -106,6 +111,7 @@ void Doorway::attend(Place stranger) {
   Verdict verdict = stranger->greeting.advance(link.codec(), link.bytes_received());
   if (const auto* refusal = std::get_if<Refusal>(&verdict)) return turn_away(stranger, *refusal);
   if (const auto* browser = std::get_if<BrowserGreeting>(&verdict)) return admit_browser(stranger, *browser);
+  if (auto* request = std::get_if<HttpReader>(&verdict)) return admit_http(stranger, std::move(*request));
   if (auto* caller = std::get_if<Caller>(&verdict)) {
     caller->peer = stranger->peer.text();
     auto socket = link.socket();
@@ -139,8 +145,22 @@ void Doorway::admit_browser(Place stranger, const BrowserGreeting& greeting) {
   fleet_.connect_browser(std::move(link), greeting.request_id, std::move(browser), *enrolled);
 }
 
+bool Doorway::allows_clear_text(const Endpoint& peer) const {
+  return !core_.settings.require_encryption || peer.address.is_loopback();
+}
+
+// It goes on counting against its address until it has shown a token.
+void Doorway::admit_http(Place stranger, HttpReader request) {
+  const Endpoint peer = stranger->peer;
+  auto link = stranger->link;
+  strangers_.erase(stranger);
+  visits_.admit(std::move(link), std::move(request),
+                {.peer = peer.text(), .clear_text_allowed = allows_clear_text(peer)},
+                when_all_let_go([this, peer] { gate_.leave(peer.address); }));
+}
+
 void Doorway::turn_away(Place stranger, const Refusal& refusal) {
-  if (!refusal.cause.empty()) core_.journal.refusal(refusal.cause, stranger->peer.text());
+  core_.journal.refusal(refusal.cause, stranger->peer.text());
   if (refusal.cause == "bad_token" || refusal.cause == "unknown_key")
     gate_.note_bad_token(stranger->peer.address, core_.timers().now());
   stranger->link->finish();

@@ -7,12 +7,13 @@
 #include "supervisor/access/gate.h"
 #include "supervisor/agents/reception.h"
 #include "supervisor/greeting/greeting.h"
+#include "supervisor/http/visits.h"
 
 namespace bsk {
 
 struct Listener {
   // Trust follows the listener, never a loopback source address.
-  enum class Kind : std::uint8_t { tcp, local, system };
+  enum class Kind : std::uint8_t { tcp, local, system, tunnel };
   Kind kind;
   Socket socket;
 };
@@ -23,7 +24,8 @@ class Doorway {
   static constexpr std::size_t kMostSilentLocals = 256;
   static constexpr Millis kAcceptPause = 100ms;
 
-  Doorway(Core& core, Fleet& fleet, Reception& reception, std::vector<Listener> listeners, bool is_loopback_only);
+  Doorway(Core& core, Fleet& fleet, Reception& reception, Visits& visits, std::vector<Listener> listeners,
+          bool is_loopback_only);
 
   void close();
 
@@ -50,12 +52,15 @@ class Doorway {
   void make_room();
   void attend(Place stranger);
   void admit_browser(Place stranger, const BrowserGreeting& greeting);
+  void admit_http(Place stranger, HttpReader request);
+  [[nodiscard]] bool allows_clear_text(const Endpoint& peer) const;
   void turn_away(Place stranger, const Refusal& refusal);
   void remove(Place stranger);
 
   Core& core_;
   Fleet& fleet_;
   Reception& reception_;
+  Visits& visits_;
   bool is_loopback_only_;
   Gate gate_;
   std::vector<Listener> listeners_;

@@ -30,12 +30,18 @@ Status bind_listeners(Foothold& foothold) {
   const IpAddress& address = foothold.plan.address;
   if (auto bound = listen_on(foothold, {address, binding.port}); !bound) return bound;
   const std::uint16_t port = foothold.endpoints.front().port;
+  foothold.advertised = {
+      address.is_wildcard() ? choose_gateway_address(network_interfaces(), foothold.plan.settings.networks) : address,
+      port};
+  foothold.host_name = lower_case(host_name());
   // Browsers on this machine go on connecting to loopback.
   if (!address.is_loopback() && !address.is_wildcard())
     if (auto bound = listen_on(foothold, {IpAddress::loopback(), port}); !bound) return bound;
   if (binding.agent_port && binding.agent_port != port)
     if (auto bound = listen_on(foothold, {address, *binding.agent_port}); !bound) return bound;
   if (auto bound = listen_at(foothold, foothold.home.socket(), Listener::Kind::local); !bound) return bound;
+  // Bound now, since a confined supervisor cannot. It serves nothing until a tunnel is open.
+  if (auto bound = listen_at(foothold, foothold.home.tunnel_socket(), Listener::Kind::tunnel); !bound) return bound;
   if (binding.system_socket.empty()) return kOk;
   return listen_at(foothold, foothold.home.gateway() / binding.system_socket, Listener::Kind::system);
 }
@@ -71,7 +77,7 @@ Result<Plan> plan_start(const Home& home, const Given& flags) {
                  cat("move it to ", home.settings().string())};
   auto settings = load_settings(home.gateway(), flags);
   if (!settings) return settings.error();
-  const auto tokens = load_state(home.gateway() / kTokensFile);
+  const auto tokens = load_state(home.gateway() / kTokensFile, Keyring::kVersionWithLimits);
   if (!tokens) return tokens.error();
   Keyring keyring(store_at(kTokensFile, Durability::survives_power_loss), unix_ms);
   if (const auto restored = keyring.restore(*tokens); !restored)

@@ -26,6 +26,8 @@ struct Foothold {
   WorkerLauncher launcher;
   std::vector<Listener> listeners{};
   std::vector<Endpoint> endpoints{};  // the main one first
+  Endpoint advertised{};              // the main one, with a real address in place of a wildcard
+  std::string host_name{};
   std::vector<std::filesystem::path> sockets{};
   std::filesystem::path daemon_file{};
   std::vector<std::string> confinement{};

@@ -6,26 +6,28 @@
 
 namespace bsk {
 namespace {
-constexpr std::int64_t kFormatVersion = 1;
 constexpr std::size_t kLargestStateFile = 64 << 20;
 }  // namespace
 
-Result<Json> load_state(const std::filesystem::path& path) {
+Result<Json> load_state(const std::filesystem::path& path, std::int64_t latest_version) {
   auto text = read_text_file(path, kLargestStateFile);
   if (!text) return text.error().reason() == "missing" ? Result<Json>(Json::object()) : text.error();
   auto state = parse_json(std::move(*text));
   if (!state)
     return Error{Code::local, cat(path.string(), " is damaged: ", state.error().message),
                  "restore it from a backup, or move it aside to begin without it"};
-  if ((*state)["version"].integer() != kFormatVersion)
-    return Error{Code::local, cat(path.string(), " is not in format version ", kFormatVersion),
-                 "use the release of bsk that wrote it, or move it aside to begin without it"};
+  if (const auto version = (*state)["version"].integer(); version < 1 || version > latest_version)
+    return Error{
+        Code::local,
+        cat(path.string(), " is not in format version 1", latest_version > 1 ? cat(" to ", latest_version) : ""),
+        "use the release of bsk that wrote it, or move it aside to begin without it"};
   return state;
 }
 
 Store store_at(std::filesystem::path path, Durability durability) {
   return [path = std::move(path), durability](Json state) {
-    return replace_file(path, to_text(state.set("version", kFormatVersion)) + '\n', durability);
+    if (!state.has("version")) state.set("version", 1);
+    return replace_file(path, to_text(state) + '\n', durability);
   };
 }
 

@@ -12,7 +12,8 @@ namespace bsk {
 using Store = std::function<Status(Json state)>;
 
 // An empty object if there is no file yet.
-Result<Json> load_state(const std::filesystem::path& path);
+Result<Json> load_state(const std::filesystem::path& path, std::int64_t latest_version = 1);
+// A state that names no version is in version 1.
 Store store_at(std::filesystem::path path, Durability durability);
 
 }  // namespace bsk

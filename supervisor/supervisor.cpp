@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ipc/commands/gateway_methods.h"
 #include "ipc/protocol.h"
 #include "ipc/text.h"
 #include "supervisor/platform/daemon.h"
@@ -62,7 +63,14 @@ Supervisor::Supervisor(EventLoop& loop, Foothold foothold)
       reception_(core_, fleet_, overview_),
       administration_(core_, fleet_, reception_,
                       {foothold_.flags, foothold_.endpoints.front(), [this] { stop("its owner asked"); }}),
-      doorway_(core_, fleet_, reception_, std::move(foothold_.listeners), foothold_.plan.address.is_loopback()),
+      pairing_desk_(
+          core_, fleet_,
+          {foothold_.advertised, local_endpoint(foothold_.endpoints.front()), foothold_.home.tunnel_socket()}),
+      http_routes_(core_, foothold_.host_name, std::bind_front(&PairingDesk::exchange, &pairing_desk_),
+                   std::bind_front(&Directory::agent_tabs, &core_.directory)),
+      visits_(core_, fleet_, http_routes_),
+      doorway_(core_, fleet_, reception_, visits_, std::move(foothold_.listeners),
+               foothold_.plan.address.is_loopback()),
       signals_(watch_signals(
           loop, [this] { stop("a signal"); }, [this] { static_cast<void>(administration_.reload()); })),
       last_busy_(loop.timers().now()) {
@@ -70,7 +78,9 @@ Supervisor::Supervisor(EventLoop& loop, Foothold foothold)
   core_.directory.on_change = [this] { save_sessions(std::nullopt); };
   fleet_.on_change = std::bind_front(&Reception::retry_waiting, &reception_);
   fleet_.on_question = std::bind_front(&Overview::answer, &overview_);
-  reception_.on_owners_call = std::bind_front(&Administration::serve, &administration_);
+  reception_.on_owners_call = [this](const CallPtr& call) {
+    is_pairing_method(call->method) ? pairing_desk_.serve(call) : administration_.serve(call);
+  };
   if (!core_.settings.binding.gateway) watch_for_idleness();
 }
 
@@ -108,7 +118,7 @@ void Supervisor::watch_for_idleness() {
   const bool has_work = std::ranges::any_of(core_.directory.browsers(), [](const auto& entry) {
     return entry.second.connected || !entry.second.sessions.empty();
   });
-  last_busy_ = has_work ? now : std::max(last_busy_, reception_.last_busy());
+  last_busy_ = has_work || !core_.pairings.is_empty() ? now : std::max(last_busy_, reception_.last_busy());
   if (now - last_busy_ >= core_.settings.daemon_idle) return stop("it was idle");
   idle_check_ = core_.timers().after(kIdleCheck, [this] { watch_for_idleness(); });
 }

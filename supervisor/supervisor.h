@@ -2,6 +2,7 @@
 #pragma once
 
 #include "supervisor/agents/administration.h"
+#include "supervisor/pairing/pairing_desk.h"
 #include "supervisor/start_up.h"
 
 namespace bsk {
@@ -24,6 +25,9 @@ class Supervisor {
   Overview overview_;
   Reception reception_;
   Administration administration_;
+  PairingDesk pairing_desk_;
+  HttpRoutes http_routes_;
+  Visits visits_;
   Doorway doorway_;
   std::list<Watch> signals_;
   Instant last_busy_;

@@ -1,8 +1,11 @@
 #include "workers/dispatcher.h"
 
+#include <algorithm>
+
 #include "ipc/commands/check.h"
 #include "ipc/commands/gateway_methods.h"
 #include "ipc/commands/table.h"
+#include "ipc/json/read.h"
 #include "ipc/protocol.h"
 #include "ipc/text.h"
 #include "workers/policy.h"
@@ -36,7 +39,11 @@ void Dispatcher::serve(const CallPtr& call) {
   if (method == "session.cancel") return cancel_session(call);
   if (method == "cancel")
     return call->finish(Json::object({{"cancelled", calls_.cancel(call->caller, call->params["rpc_id"].text())}}));
-  if (is_listing(method)) return ask_(method, Json::object({{"caller", call->caller.to_json()}}), finisher(call));
+  if (is_listing(method)) {
+    if (const auto allowed = call->caller.require({Scope::read}, method); !allowed)
+      return call->finish(allowed.error());
+    return ask_(method, Json::object({{"caller", call->caller.to_json()}}), finisher(call));
+  }
   if (is_owners_method(method))
     return call->finish(Error{Code::permission_denied, cat(method, " is refused on a connection bound to a browser"),
                               "the gateway's owner may call it on a new local connection"}
@@ -74,6 +81,7 @@ void Dispatcher::with_session(const CallPtr& call, Access access, const std::fun
 void Dispatcher::start_session(const CallPtr& call) {
   if (const auto valid = check_session_start(call->params); !valid) return call->finish(valid.error());
   if (const auto here = check_browser(call->params["browser_instance_id"]); !here) return call->finish(here.error());
+  if (const auto kept = check_grant_is_enforced(call->caller, browser_); !kept) return call->finish(kept.error());
   sessions_.start(call, browser_.instance_id);
 }
 
@@ -100,11 +108,35 @@ void Dispatcher::run_tool(const CallPtr& call, const Command& command) {
   if (calls_.is_id_repeated(*call))
     return call->finish(Error{Code::protocol_error, cat("a request with the id ", quoted(call->id), " is under way"),
                               "give each request an id of its own"});
+  if (const auto held = check_scope(command, call->caller, call->params); !held) return call->finish(held.error());
+  run_granted(call, command);
+}
+
+void Dispatcher::run_granted(const CallPtr& call, const Command& command) {
   with_session(call, Access::use, [&](SessionPtr session) {
-    if (const auto allowed = check_call(command, *call, browser_.is_native); !allowed)
+    Json& params = call->params;
+    if (const auto allowed = check_call(command, call->caller, params, browser_); !allowed)
       return call->finish(allowed.error());
+    if (call->caller.grant && command.method == "tool.tab_list") params.set("scope", "agent");
+    if (call->caller.grant && !browser_.enforces_limits && !params["tab_id"].is_null())
+      return run_if_own_tab(session, call, command);
     sessions_.run(std::move(session), call, command);
   });
+}
+
+// Another extension would let a limited caller read the person's tabs, so the worker asks whose the tab is.
+void Dispatcher::run_if_own_tab(const SessionPtr& session, const CallPtr& call, const Command& command) {
+  if (!session) return call->finish(not_your_tab());
+  call->on_cancel = [call] { call->finish(never_ran(cancelled_error())); };
+  const auto listing =
+      std::make_shared<Call>(Call{call->caller, call->id, "tool.tab_list", Json().set("scope", "agent")});
+  listing->reply = [this, session, call, &command](const Outcome& listed) {
+    if (!listed || call->is_finished()) return call->finish(listed);
+    const auto is_named = [&](const Json& tab) { return tab["tab_id"].integer() == call->params["tab_id"].integer(); };
+    if (std::ranges::none_of(unwrapped(*listed)["tabs"].items(), is_named)) return call->finish(not_your_tab());
+    sessions_.run(session, call, command);
+  };
+  sessions_.run(session, listing, *find_command(listing->method));
 }
 
 }  // namespace bsk

@@ -4,16 +4,10 @@
 #include <functional>
 #include <string>
 
+#include "workers/browser_facts.h"
 #include "workers/sessions/sessions.h"
 
 namespace bsk {
-
-struct BrowserFacts {
-  std::string instance_id;
-  std::string label;
-  bool is_native = false;
-  bool help_is_off = false;
-};
 
 class Dispatcher {
  public:
@@ -24,6 +18,8 @@ class Dispatcher {
       : timers_(timers), browser_(browser), sessions_(sessions), calls_(calls), ask_(std::move(ask)) {}
 
   void serve(const CallPtr& call);
+  // For a call whose scope has been checked.
+  void run_granted(const CallPtr& call, const Command& command);
 
  private:
   enum class Access : std::uint8_t { use, stop };
@@ -35,6 +31,7 @@ class Dispatcher {
   void stop_session(const CallPtr& call);
   void cancel_session(const CallPtr& call);
   void run_tool(const CallPtr& call, const Command& command);
+  void run_if_own_tab(const SessionPtr& session, const CallPtr& call, const Command& command);
 
   Scheduler& timers_;
   const BrowserFacts& browser_;

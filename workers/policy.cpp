@@ -1,6 +1,7 @@
 #include "workers/policy.h"
 
 #include "ipc/commands/check.h"
+#include "ipc/policy/destinations.h"
 #include "ipc/text.h"
 
 namespace bsk {
@@ -14,9 +15,10 @@ std::string scheme_of(std::string_view url) {
 }
 
 // An allow-list on the text as given: whatever a browser might strip or mend in it only makes it fail here.
-Status check_url(const std::string& url, const Caller& caller) {
+Status check_url(const std::string& url, const Caller& caller, const BrowserFacts& browser) {
   const std::string scheme = scheme_of(url);
-  if (scheme == "http" || scheme == "https" || url == "about:blank") return kOk;
+  if (scheme == "http" || scheme == "https") return check_destination(url, caller.grant, browser.allowed_addresses);
+  if (lower_case(url) == "about:blank") return kOk;
   const bool owners_only = scheme == "file" || scheme == "data";
   if (owners_only && caller.owns_gateway) return kOk;
   if (scheme.empty())
@@ -41,18 +43,49 @@ bool is_asked_for(const Json& value) {
 
 }  // namespace
 
-Status check_call(const Command& command, const Call& call, bool extension_is_native) {
-  if (auto valid = check_params({row::kTimeout, row::text("browser", "")}, call.params); !valid) return valid;
-  if ((command.traits & kNative) != 0 && !extension_is_native) return needs_own_extension(command.method);
-  if (auto valid = check_params(command.params, call.params); !valid) return valid;
+Status check_scope(const Command& command, const Caller& caller, const Json& params) {
+  if (!caller.grant) return kOk;
+  const std::string what = command.words.empty() ? std::string(command.method) : cat('`', command.words, '`');
+  // Reading needs a tab, and a download needs its file fetched.
+  const bool serves_both =
+      command.method == "tool.tab_create" || command.method == "transfer.read" || command.method == "transfer.release";
+  if (auto held =
+          serves_both ? caller.require({Scope::write, Scope::read}, what) : caller.require({command.scope}, what);
+      !held)
+    return held;
+  for (const Param& param : command.params)
+    if (param.is_script && !params[param.name].is_null())
+      return caller.require({Scope::admin}, cat('`', param.name, '`'));
+  return params["diff"].is_true() ? caller.require({Scope::read}, "`diff`") : kOk;
+}
+
+Status check_grant_is_enforced(const Caller& caller, const BrowserFacts& browser) {
+  return caller.grant && caller.grant->limits_hosts() && !browser.enforces_limits ? Status(cannot_enforce_limit())
+                                                                                  : kOk;
+}
+
+Status check_call(const Command& command, const Caller& caller, const Json& params, const BrowserFacts& browser) {
+  if (auto kept = check_grant_is_enforced(caller, browser); !kept) return kept;
+  if (caller.grant &&
+      (command.method == "tool.tab_borrow" || (command.method == "tool.tab_list" && params["scope"].text() == "user")))
+    return Error{Code::permission_denied, "a token with limits cannot see or borrow the person's tabs",
+                 "open the page in a tab of your own"}
+        .because("persons_tab");
+  if (auto valid = check_params({row::kTimeout, row::text("browser", "")}, params); !valid) return valid;
+  if ((command.traits & kNative) != 0 && !browser.is_native) return needs_own_extension(command.method);
+  if (auto valid = check_params(command.params, params); !valid) return valid;
   for (const Param& param : command.params) {
-    const Json& value = call.params[param.name];
-    if (param.is_native && !extension_is_native && is_asked_for(value))
+    const Json& value = params[param.name];
+    if (param.is_native && !browser.is_native && is_asked_for(value))
       return needs_own_extension(cat('`', param.name, "` in ", command.method));
     if (param.kind == Kind::url && value.is_string())
-      if (auto allowed = check_url(value.text(), call.caller); !allowed) return allowed;
+      if (auto allowed = check_url(value.text(), caller, browser); !allowed) return allowed;
   }
   return kOk;
+}
+
+Error not_your_tab() {
+  return Error{Code::permission_denied, "you have no such tab", "open a tab of your own first"}.because("not_your_tab");
 }
 
 std::string origin_of(std::string_view url) {

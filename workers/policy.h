@@ -5,11 +5,16 @@
 
 #include "ipc/calls/call.h"
 #include "ipc/commands/row.h"
+#include "workers/browser_facts.h"
 
 namespace bsk {
 
-// The row's own checks, the rule on URL schemes, and whether this extension can do what is asked.
-Status check_call(const Command& command, const Call& call, bool extension_is_native);
+Status check_scope(const Command& command, const Caller& caller, const Json& params);
+Status check_grant_is_enforced(const Caller& caller, const BrowserFacts& browser);
+// The row's own checks, the rules on URLs and on the person's tabs, and whether this extension can do what is asked.
+Status check_call(const Command& command, const Caller& caller, const Json& params, const BrowserFacts& browser);
+
+Error not_your_tab();
 
 // Scheme, host and port, with no user name, password or path. Only the scheme for other kinds of URL.
 std::string origin_of(std::string_view url);

@@ -36,6 +36,14 @@ void SupervisorClient::ask_next() {
   });
 }
 
+void SupervisorClient::charge(const Caller& caller, Reply reply) {
+  channel_.ask("charge", Json::object({{"caller", caller.to_json()}}), std::move(reply));
+}
+
+void SupervisorClient::report_tunnel_denial(const Caller& caller, std::string_view command) {
+  channel_.tell("denied", Json::object({{"command", command}, {"peer", caller.peer}}));
+}
+
 void SupervisorClient::record(const Call& call, const Outcome& outcome, std::chrono::microseconds took) {
   if (channel_.backlog() > kLargestBacklog) {
     ++records_lost_;

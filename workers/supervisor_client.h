@@ -16,6 +16,9 @@ class SupervisorClient {
   // The supervisor takes one such question at a time.
   void ask_gateway(std::string_view method, const Json& params, Reply reply);
 
+  void charge(const Caller& caller, Reply reply);
+  void report_tunnel_denial(const Caller& caller, std::string_view command);
+
   // Records leave in batches, so that a call does not wait for the supervisor to wake.
   void record(const Call& call, const Outcome& outcome, std::chrono::microseconds took);
   void hand_in_records();

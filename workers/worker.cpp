@@ -10,7 +10,8 @@ namespace bsk {
 namespace {
 
 bool is_audited(const std::string& method) {
-  return find_command(method) != nullptr || (method.starts_with("session.") && method != "session.list");
+  return find_command(method) != nullptr || (method.starts_with("session.") && method != "session.list") ||
+         method.starts_with("paired.") || method == kDisconnect;
 }
 
 Error session_ended(std::string_view why) {
@@ -27,7 +28,11 @@ Worker::Worker(EventLoop& loop, Socket supervisor, std::vector<std::string> conf
       extension_(loop.timers()),
       sessions_(loop.timers(), extension_, supervisor_.registrar()),
       dispatcher_(loop.timers(), facts_, sessions_, calls_,
-                  std::bind_front(&SupervisorClient::ask_gateway, &supervisor_)) {
+                  std::bind_front(&SupervisorClient::ask_gateway, &supervisor_)),
+      paired_commands_(loop.timers(), facts_, sessions_, dispatcher_, extension_,
+                       std::bind_front(&Worker::open_call, this),
+                       std::bind_front(&SupervisorClient::report_tunnel_denial, &supervisor_)),
+      paired_requests_(loop, paired_commands_, std::bind_front(&SupervisorClient::charge, &supervisor_)) {
   channel_.on_message = std::bind_front(&Worker::obey, this);
   // The sessions stay in the browser, for the next supervisor to take up.
   channel_.on_ended = [this](const std::string&) { leave("the gateway stopped"); };
@@ -48,6 +53,9 @@ Status Worker::obey(const Frame& order, std::optional<Arrival> arrival) {
     answer(Json(calls_.cancel(Caller::from_json(params["caller"]), params["rpc_id"].text())));
   } else if (order.name == "stop_all") {
     sessions_.stop_all(Caller::from_json(params["caller"]), answer);
+  } else if (order.name == "release") {
+    paired_requests_.revoke(params["token"].text());
+    sessions_.release(params["token"].text(), answer);
   } else if (order.name == "revoke") {
     revoke(params["token"].text());
     answer(Json());
@@ -62,13 +70,18 @@ Status Worker::obey(const Frame& order, std::optional<Arrival> arrival) {
 void Worker::configure(const Json& settings) {
   facts_.instance_id = settings["instance_id"].text();
   facts_.help_is_off = settings["help_is_off"].is_true();
+  facts_.allowed_addresses.clear();
+  for (const Json& text : settings["allowed_addresses"].items())
+    if (const auto network = Cidr::parse(text.text())) facts_.allowed_addresses.push_back(*network);
+  sessions_.allow_addresses(settings["allowed_addresses"]);
   sessions_.set_idle_limit(Millis{settings["session_idle_ms"].integer().value_or(0)});
   for (const Json& record : settings["sessions"].items()) sessions_.restore(SessionRecord::from_json(record));
 }
 
 void Worker::adopt(const Frame& order, Arrival arrival) {
   const bool is_browser = order.name == "adopt_browser";
-  if (!arrival.socket || (!is_browser && !make_room_for(order.params["token"].text()))) {
+  const bool is_paired = order.params["paired"].is_true();
+  if (!arrival.socket || (!is_browser && !is_paired && !make_room_for(order.params["token"].text()))) {
     return channel_.answer(order.id, never_ran(Error{Code::timeout, "this browser has no room for another connection",
                                                      "close idle connections to it, then try again"}
                                                    .because("too_many_connections")));
@@ -79,6 +92,8 @@ void Worker::adopt(const Frame& order, Arrival arrival) {
   channel_.drain();
   if (is_browser)
     adopt_browser(order.params, std::move(arrival));
+  else if (is_paired)
+    paired_requests_.serve(Caller::from_json(order.params), std::move(arrival));
   else
     adopt_agent(Caller::from_json(order.params), std::move(arrival));
 }
@@ -100,6 +115,8 @@ void Worker::adopt_browser(const Json& facts, Arrival arrival) {
   drop_browser("it connected anew");
   facts_.label = facts["label"].text();
   facts_.is_native = facts["native"].is_true();
+  facts_.enforces_limits = facts["limits"].is_true();
+  tabs_reported_ = 0;
   sessions_.end_where(
       [&](const Session& session) { return session.is_open && !facts["sessions"].holds_text(session.record.id); },
       session_ended("the browser came back without it"));
@@ -120,6 +137,8 @@ void Worker::drop_browser(const std::string& cause) {
 }
 
 void Worker::on_browser_event(const Frame& event) {
+  if (const auto tabs = event.params["count"].integer(); event.name == "browser.tabs" && tabs)
+    if (std::exchange(tabs_reported_, *tabs) != *tabs) channel_.tell("tabs", Json::object({{"count", tabs}}));
   const std::string& id = event.params["session_id"].text();
   const SessionPtr session = id.empty() ? nullptr : sessions_.find(id);
   if (!session) return;
@@ -137,6 +156,11 @@ void Worker::adopt_agent(const Caller& caller, Arrival arrival) {
 }
 
 void Worker::serve(AgentConnection& connection, Frame request, Reply reply) {
+  dispatcher_.serve(
+      open_call({connection.caller, request.id, request.name, std::move(request.params)}, std::move(reply)));
+}
+
+CallPtr Worker::open_call(Call made, Reply reply) {
   const auto on_answer = [this, reply = std::move(reply), began = loop_.timers().now()](const Call& call,
                                                                                         const Outcome& outcome) {
     reply(outcome);
@@ -144,7 +168,7 @@ void Worker::serve(AgentConnection& connection, Frame request, Reply reply) {
     if (is_audited(call.method))
       supervisor_.record(call, outcome, std::chrono::ceil<std::chrono::microseconds>(loop_.timers().now() - began));
   };
-  dispatcher_.serve(calls_.open({connection.caller, request.id, request.name, std::move(request.params)}, on_answer));
+  return calls_.open(std::move(made), on_answer);
 }
 
 void Worker::shed_slow_readers() {
@@ -158,6 +182,7 @@ void Worker::revoke(const std::string& token) {
   // Connections first, so that the holder of the token is told nothing more.
   for (const auto& agent : agents_)
     if (agent->caller.token == token) agent->link().abandon();
+  paired_requests_.revoke(token);
   sessions_.end_where([&](const Session& session) { return session.record.token == token; },
                       session_ended("its token was revoked"));
 }

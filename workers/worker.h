@@ -7,6 +7,7 @@
 #include "ipc/loop/agent_connection.h"
 #include "workers/browser_connection.h"
 #include "workers/dispatcher.h"
+#include "workers/paired/paired_requests.h"
 #include "workers/supervisor_client.h"
 
 namespace bsk {
@@ -27,6 +28,7 @@ class Worker {
   void adopt_browser(const Json& facts, Arrival arrival);
   void adopt_agent(const Caller& caller, Arrival arrival);
   void serve(AgentConnection& connection, Frame request, Reply reply);
+  CallPtr open_call(Call made, Reply reply);
   void shed_slow_readers();
   void on_browser_event(const Frame& event);
   void drop_browser(const std::string& cause);
@@ -43,6 +45,9 @@ class Worker {
   ExtensionCalls extension_;
   Sessions sessions_;
   Dispatcher dispatcher_;
+  PairedCommands paired_commands_;
+  PairedRequests paired_requests_;
+  std::int64_t tabs_reported_ = 0;
   std::unique_ptr<BrowserConnection> browser_;
   std::set<std::shared_ptr<AgentConnection>> agents_;
 };

@@ -70,7 +70,7 @@ Report show_sessions(const Json& result) {
                     {"BROWSER", "{browser_instance_id}"},
                     {"AGENT WINDOW", "{agent_window_id}"},
                     {"OWNER", "{agent}"},
-                    {"STATE", "{state}[, default{?default}][, shared{?shared}]"}},
+                    {"STATE", "{state}[, default{?default}][, shared{?shared}][, paired{?paired}]"}},
                    "(no active sessions)")};
 }
 

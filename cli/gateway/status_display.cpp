@@ -1,5 +1,6 @@
 #include "cli/gateway/gateway.h"
 #include "cli/output/format.h"
+#include "cli/pairing/pairing.h"
 #include "ipc/text.h"
 
 namespace bsk::cli {
@@ -35,6 +36,7 @@ std::string summary_of(const Json& status) {
   add("listening", listed(status["listening"]) + fill_in("[ (gateway){?gateway_mode}]", status));
   add("supervisor confinement", listed(status["confinement"]["supervisor"]));
   add("worker confinement", listed(status["confinement"]["workers"]));
+  if (status["tunnel_open"].is_true()) add("tunnel", "open");
   add("refusals", counts_text(status["refusals"]));
   return table(rows);
 }
@@ -86,8 +88,8 @@ std::string clear_sessions_text(const Json& sessions) {
 
 Report show_status(const Json& result) {
   Report report{summary_of(result)};
-  for (const auto& part :
-       {workers_text(result["workers"]), clear_sessions_text(result["sessions"]), crashes_text(result["crashes"])})
+  for (const auto& part : {workers_text(result["workers"]), agents_table(result["paired_agents"], ""),
+                           clear_sessions_text(result["sessions"]), crashes_text(result["crashes"])})
     if (!part.empty()) report.out += '\n' + part;
   for (const Json& skew : result["version_skew_browsers"].items())
     report.notes += fill_in(

@@ -1,19 +1,29 @@
 #include "cli/gateway/gateway.h"
 #include "cli/output/errors.h"
 #include "cli/output/format.h"
+#include "cli/pairing/pairing.h"
 #include "ipc/text.h"
 
 namespace bsk::cli {
 
 Outcome run_token_create(Invocation& call) {
-  Json params = Json::object({{"name", call.args["name"]}, {"role", call.args["role"]}});
+  const auto limits = limits_from(call.args);
+  if (!limits) return limits;
+  Json params = Json::object({{"name", call.args["name"]},
+                              {"role", call.args["role"]},
+                              {"scopes", (*limits)["scopes"]},
+                              {"domains", (*limits)["domains"]}});
   if (const Json& expires = call.args["expires"]; expires.is_string()) {
     const auto seconds = parse_duration(expires.text(), 1s).value_or(0s) / 1s;
     if (seconds < 1)
       return usage_error(cat("--expires must be a time such as 12h or 30d, not ", quoted(expires.text())));
     params.set("expires_in_secs", seconds);
   }
-  return call.client.call("token.create", params);
+  auto made = call.client.call("token.create", params);
+  if (!made || limits->members().empty() || made->has("scopes")) return made;
+  // A daemon from before limits ignores them. Nobody has seen the token, so one that stays does no harm.
+  static_cast<void>(run_token_revoke(call));
+  return Error{Code::unsupported, "the running daemon cannot limit a token", "run `bsk daemon restart`"};
 }
 
 Outcome run_token_list(Invocation& call) { return call.client.call("token.list"); }
@@ -30,13 +40,16 @@ Report show_tokens(const Json& result) {
   Json tokens =
       with_field(result["tokens"], "created", [](const Json& item) { return time_text(item["created_at_ms"]); });
   tokens = with_field(tokens, "expires", [](const Json& item) { return time_text(item["expires_at_ms"]); });
+  tokens = with_limits(tokens);
   const Json browsers =
       with_field(result["browsers"], "enrolled", [](const Json& item) { return time_text(item["enrolled_at_ms"]); });
   const std::string named = table_of(tokens,
                                      {{"NAME", "{name}"},
                                       {"ROLE", "{role}"},
                                       {"CREATED", "{created}"},
-                                      {"EXPIRES", "{expires}[ (expired){?expired}]"}},
+                                      {"EXPIRES", "{expires}[ (expired){?expired}]"},
+                                      {"SCOPES", "{may}"},
+                                      {"DOMAINS", "{where}"}},
                                      "(no named tokens)");
   const std::string keyed = table_of(
       browsers, {{"BROWSER", "{instance_id}"}, {"LABEL", "{label}"}, {"TOKEN", "{token}"}, {"ENROLLED", "{enrolled}"}},

@@ -24,6 +24,7 @@ constexpr std::array kGlobalOptions{
     text("agent_token_file", "A file that holds the token"),
     text("agent_id", "Who you are, unless the token is a named one (BSK_AGENT_ID, else the host name)"),
     flag("plaintext", "Do not encrypt, for a MultiAgent-BrowserSkill daemon"),
+    flag("untrusted_markers", "Print whatever comes from a page between markers, and warn of hidden content"),
     flag("quiet", "Print no notices or progress"),
     flag("verbose", "Print each call and its time on stderr"),
     flag("help", "Explain the command"),

@@ -91,11 +91,6 @@ Result<Json> value_of(const Param& option, const std::vector<std::string>& texts
   return std::move(value);
 }
 
-Json target_from(std::string_view text) {
-  const auto bare = text.substr(text.starts_with('@') ? 1 : 0);
-  return Json::object({{bare.starts_with('e') && is_digits(bare.substr(1)) ? "ref" : "selector", text}});
-}
-
 std::string with_scheme(std::string_view url) {
   url = trimmed(url);
   const auto authority = url.substr(0, url.find_first_of("/?#"));

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ipc/commands/row.h"
+#include "ipc/commands/check.h"
 #include "ipc/result.h"
 
 namespace bsk::cli {
@@ -13,8 +13,6 @@ namespace bsk::cli {
 // For an option that takes a value, given once or more.
 Result<Json> value_of(const Param& option, const std::vector<std::string>& texts);
 
-// {ref} for @e3 or e3, and {selector} for anything else.
-Json target_from(std::string_view text);
 // Adds the scheme that people leave out: http for an address, a port or a local name, and https otherwise.
 std::string with_scheme(std::string_view url);
 

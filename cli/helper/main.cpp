@@ -2,9 +2,11 @@
 
 #include "cli/hand_over.h"
 #include "cli/helper/launch.h"
+#include "cli/helper/pair_agent.h"
 #include "cli/mcp/server.h"
 #include "cli/run.h"
 #include "cli/skill/install.h"
+#include "cli/tunnel/tunnel.h"
 #include "cli/update/update.h"
 
 namespace {
@@ -16,6 +18,8 @@ constexpr auto kJobs = std::to_array<std::pair<std::string_view, Run>>({
     {"browser launch", run_browser_launch},
     {"install-skill", run_install_skill},
     {"mcp", run_mcp},
+    {"pair-agent", run_pair_agent},
+    {"tunnel start", run_tunnel_start},
     {"update", run_update},
 });
 

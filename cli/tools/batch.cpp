@@ -16,7 +16,8 @@ namespace bsk::cli {
 namespace {
 
 // The lines share one connection and one stream of output.
-constexpr std::array kForTheWholeBatch{"host", "port", "agent_token", "agent_token_file", "agent_id", "plaintext"};
+constexpr std::array kForTheWholeBatch{"host",     "port",      "agent_token",      "agent_token_file",
+                                       "agent_id", "plaintext", "untrusted_markers"};
 
 Result<Parsed> parse_line(std::vector<std::string> words, const Json& batch_args) {
   if (words.front() == "bsk") words.erase(words.begin());

@@ -1,6 +1,7 @@
 #include "cli/client/client.h"
 #include "cli/platform/interrupts.h"
 #include "cli/tools/tools.h"
+#include "cli/tools/untrusted_markers.h"
 #include "cli/verbs/catalog.h"
 #include "ipc/commands/table.h"
 #include "ipc/json/read.h"
@@ -34,6 +35,7 @@ Outcome call_tool(Invocation& call, std::string_view method, const Json& args) {
     if (!is_utf8(args[name].text()))
       return Error{Code::invalid_params, cat("the ", name, " is not UTF-8 text"), "convert it to UTF-8"};
     if (args.has(name)) params.set(name, args[name]);
+    if (name == "report_hidden" && uses_untrusted_markers()) params.set(name, true);
   }
   return call.client.call(method, params, limit_of(command, params));
 }

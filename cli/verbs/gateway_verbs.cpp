@@ -9,7 +9,6 @@ namespace {
 
 using namespace row;
 
-constexpr int kAdministers = kOwnersOnly | kAlone;
 constexpr Param kSession = text("session", "The session (BSK_SESSION, else your default one)").positional();
 constexpr Param kForeground = flag("foreground", "Stay in the foreground");
 constexpr Param kWatch = flag("watch", "Print it again every second");
@@ -62,7 +61,7 @@ const Verb kGateway[] = {
      kAdministers},
     {"token create", "ann --expires 30d", run_token_create, "{token}",
      {kTokenName, choice("role", "agent|extension", "Who may use it (agent)"),
-      text("expires", "How long it lasts, such as 12h or 30d (for ever)")},
+      text("expires", "How long it lasts, such as 12h or 30d (for ever)"), kRestrict, kDomain},
      "Make a named token and print it, this once", kAdministers},
     {"token list", "", run_token_list, show_tokens, {}, "List named tokens and the browsers that hold a key",
      kAdministers},

@@ -44,6 +44,11 @@ enum VerbTrait : std::uint8_t {
   kOneLineJson = 8,
 };
 
+inline constexpr int kAdministers = kOwnersOnly | kAlone;
+inline constexpr Param kRestrict = row::text_list("restrict", "Only these scopes, of read,write,admin,meta (all four)");
+inline constexpr Param kDomain =
+    row::text_list("domain", "Only these hosts, as shop.example,*.cdn.example; drops admin unless --restrict names it");
+
 struct Verb {
   std::string_view words;
   std::string_view example;  // what follows the words
@@ -62,6 +67,7 @@ struct Section {
 
 std::vector<Section> browser_sections();
 std::vector<Section> gateway_sections();
+std::vector<Section> pairing_sections();
 std::vector<Section> setup_sections();
 
 }  // namespace bsk::cli

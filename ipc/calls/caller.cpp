@@ -12,6 +12,8 @@ Json Caller::to_json() const {
                        {"peer", peer},
                        {"owns_gateway", owns_gateway},
                        {"encrypted", encrypted},
+                       {"grant", grant ? grant->to_json() : Json()},
+                       {"paired", is_paired},
                        {"seal", seal}});
 }
 
@@ -22,6 +24,8 @@ Caller Caller::from_json(const Json& json) {
           .peer = json["peer"].text(),
           .owns_gateway = json["owns_gateway"].is_true(),
           .encrypted = json["encrypted"].is_true(),
+          .grant = Grant::from_json(json["grant"]),
+          .is_paired = json["paired"].is_true(),
           .seal = json["seal"].text()};
 }
 
@@ -30,7 +34,8 @@ SessionRecord SessionRecord::for_caller(const Caller& caller, const std::string&
           .agent = caller.agent.empty() ? claimed_agent : caller.agent,
           .peer = caller.peer,
           .encrypted = caller.encrypted,
-          .from_unnamed_connection = caller.agent.empty()};
+          .from_unnamed_connection = caller.agent.empty(),
+          .is_paired = caller.is_paired};
 }
 
 bool SessionRecord::belongs_to(const Caller& caller) const {
@@ -46,6 +51,7 @@ Json SessionRecord::to_json() const {
                        {"from_unnamed_connection", from_unnamed_connection},
                        {"shared", shared},
                        {"default", is_default},
+                       {"paired", is_paired},
                        {"created_at_ms", created_at_ms},
                        {"agent_window_id", agent_window_id}});
 }
@@ -59,10 +65,22 @@ SessionRecord SessionRecord::from_json(const Json& json) {
           .from_unnamed_connection = json["from_unnamed_connection"].is_true(),
           .shared = json["shared"].is_true(),
           .is_default = json["default"].is_true(),
+          .is_paired = json["paired"].is_true(),
           .created_at_ms = json["created_at_ms"].integer().value_or(0),
           .agent_window_id = json["agent_window_id"].integer()};
 }
 
 bool is_plain_name(std::string_view name) { return name.size() <= kMaxNameBytes && printable(name) == name; }
+
+std::string_view bare_name(std::string_view name) {
+  for (std::size_t size = 0; std::exchange(size, name.size()) != name.size();) {
+    name = trimmed(name);
+    for (const std::string_view padding : {"\u00a0", "\u200b", "\u200c", "\u200d", "\u2060", "\u3000", "\ufeff"}) {
+      if (name.starts_with(padding)) name.remove_prefix(padding.size());
+      if (name.ends_with(padding)) name.remove_suffix(padding.size());
+    }
+  }
+  return name;
+}
 
 }  // namespace bsk

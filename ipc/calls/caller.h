@@ -6,6 +6,7 @@
 #include <string>
 
 #include "ipc/json/json.h"
+#include "ipc/policy/grant.h"
 
 namespace bsk {
 
@@ -19,9 +20,15 @@ struct Caller {
   std::string peer{};
   bool owns_gateway = false;
   bool encrypted = false;
+  std::optional<Grant> grant{};  // nothing for a caller with no limits
+  bool is_paired = false;
   // The supervisor's mark on the fields above, so that a worker can speak only for callers that it was given.
   std::string seal{};
 
+  // Passes if the caller has no limits, or any one of the scopes.
+  [[nodiscard]] Status require(std::initializer_list<Scope> any_of, std::string_view what) const {
+    return grant ? grant->require(any_of, what) : kOk;
+  }
   [[nodiscard]] Json to_json() const;
   static Caller from_json(const Json& json);
 };
@@ -35,6 +42,7 @@ struct SessionRecord {
   bool from_unnamed_connection = false;
   bool shared = false;
   bool is_default = false;
+  bool is_paired = false;  // lasts as long as its grant, however idle
   std::int64_t created_at_ms = 0;
   std::optional<std::int64_t> agent_window_id{};
 
@@ -48,5 +56,7 @@ struct SessionRecord {
 
 // Whether the text can be an agent's id or a browser's: short, and with no control characters.
 bool is_plain_name(std::string_view name);
+// Less its padding, visible or not.
+std::string_view bare_name(std::string_view name);
 
 }  // namespace bsk

@@ -86,6 +86,13 @@ Result<std::string> session_of_transfer(const std::string& id) {
   return Error{Code::not_found, cat("there is no transfer ", quoted(id)), "begin the transfer again"};
 }
 
+std::size_t values_in(const Json& json) {
+  std::size_t count = 1;
+  for (const Json& item : json.items()) count += values_in(item);
+  for (const auto& member : json.members()) count += values_in(member.second);
+  return count;
+}
+
 }  // namespace
 
 Status check_params(std::initializer_list<Param> row, const Json& params) {
@@ -102,6 +109,21 @@ Status check_session_start(const Json& params) {
   return check_params({text("browser_instance_id", ""), text("agent", ""), flag("share", ""), flag("focused", ""),
                        integer("width", "").within(100, 7680), integer("height", "").within(100, 7680)},
                       params);
+}
+
+Status check_value_count(const Json& params) {
+  constexpr std::size_t kMostValues = 10'000;
+  if (values_in(params) <= kMostValues) return kOk;
+  return Error{Code::invalid_params, cat("the request holds more than the limit of ", kMostValues, " values"),
+               "send bulky data as one string"}
+      .because("too_large");
+}
+
+Json target_from(std::string_view text) {
+  const auto bare = text.substr(text.starts_with('@') ? 1 : 0);
+  const bool is_ref =
+      bare.size() > 1 && bare.front() == 'e' && bare.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  return Json::object({{is_ref ? "ref" : "selector", text}});
 }
 
 Result<std::string> session_named_by(std::string_view method, const Json& params) {

@@ -9,9 +9,14 @@ constexpr bool is_listing(std::string_view method) {
   return method == "system.status" || method == "browser.list" || method == "session.list";
 }
 
+constexpr bool is_pairing_method(std::string_view method) {
+  return method.starts_with("pair.") || method.starts_with("tunnel.");
+}
+
 constexpr bool is_owners_method(std::string_view method) {
-  return method.starts_with("daemon.") || method.starts_with("token.") || method == "browser.enrol" ||
-         method == "browser.forget" || method == "browser.join" || method == "browser.leave";
+  return is_pairing_method(method) || method.starts_with("daemon.") || method.starts_with("token.") ||
+         method == "browser.enrol" || method == "browser.forget" || method == "browser.join" ||
+         method == "browser.leave";
 }
 
 }  // namespace bsk

@@ -1,7 +1,7 @@
 #include "ipc/loop/agent_connection.h"
 
+#include "ipc/commands/check.h"
 #include "ipc/protocol.h"
-#include "ipc/text.h"
 
 namespace bsk {
 namespace {
@@ -9,21 +9,6 @@ namespace {
 constexpr std::size_t kBacklogThatPauses = 64 << 10;
 constexpr int kRequestsInOneTurn = 16;
 constexpr std::string_view kNoId = "0";
-// Once parsed, a long list takes twenty times the room of its text, for as long as its request waits.
-constexpr std::size_t kMostValuesInRequest = 10'000;
-
-std::size_t values_in(const Json& json) {
-  std::size_t count = 1;
-  for (const Json& item : json.items()) count += values_in(item);
-  for (const auto& member : json.members()) count += values_in(member.second);
-  return count;
-}
-
-Error too_many_values() {
-  return Error{Code::invalid_params, cat("the request holds more than the limit of ", kMostValuesInRequest, " values"),
-               "send bulky data as one string"}
-      .because("too_large");
-}
 
 }  // namespace
 
@@ -73,7 +58,7 @@ void AgentConnection::serve(std::string text) {
   auto frame = parse_frame(std::move(text));
   if (!frame) return answer(std::string(kNoId), frame.error());
   if (frame->kind != Frame::Kind::request) return;
-  if (values_in(frame->params) > kMostValuesInRequest) return answer(frame->id, too_many_values());
+  if (const auto small = check_value_count(frame->params); !small) return answer(frame->id, small.error());
   serving_ = true;
   Reply reply = [weak = weak_from_this(), id = frame->id](const Outcome& outcome) {
     if (const auto self = weak.lock()) self->answer(id, outcome);

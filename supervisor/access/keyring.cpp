@@ -14,10 +14,13 @@ constexpr std::size_t kLongestName = 64;
 Credential credential_for(const Key& key, Role role) { return {.key = key, .key_id = id_of_key(key), .role = role}; }
 
 Json describe_token(const Credential& token) {
+  const Json grant = token.grant ? token.grant->to_json() : Json();
   return Json::object({{"name", token.name},
                        {"role", name_of(token.role)},
                        {"created_at_ms", token.created_at_ms},
-                       {"expires_at_ms", token.expires_at_ms}});
+                       {"expires_at_ms", token.expires_at_ms},
+                       {"scopes", grant["scopes"]},
+                       {"domains", grant["domains"]}});
 }
 
 Json describe_browser(const Credential& browser) {
@@ -36,12 +39,13 @@ Result<Credential> stored_credential(const Json& stored, Role role) {
 }
 
 Status check_name(const std::string& name) {
-  const bool reserved = name == "shared" || name == kLocalToken || name == kObserverToken;
+  const bool reserved = name == "shared" || name == kLocalToken || name == kObserverToken || lower_case(name) == "root";
   if (!name.empty() && name.size() <= kLongestName && is_plain_name(name) && name.find(' ') == std::string::npos &&
-      !reserved)
+      bare_name(name) == name && !reserved)
     return kOk;
-  return Error{Code::invalid_params, cat(quoted(name), " cannot name a token"),
-               cat("use 1 to ", kLongestName, " bytes with no spaces, other than `shared`, `local` and `observer`")};
+  return Error{
+      Code::invalid_params, cat(quoted(name), " cannot name a token"),
+      cat("use 1 to ", kLongestName, " bytes with no spaces, other than `shared`, `local`, `observer` and `root`")};
 }
 
 }  // namespace
@@ -53,6 +57,7 @@ Status Keyring::restore(const Json& state) {
     token->name = stored["name"].text();
     token->created_at_ms = stored["created_at_ms"].integer().value_or(0);
     token->expires_at_ms = stored["expires_at_ms"].integer();
+    if (stored.has("scopes")) token->grant = Grant::from_json(stored);
     named_.push_back(*token);
   }
   for (const Json& stored : state["browsers"].items()) {
@@ -77,7 +82,9 @@ Status Keyring::save() const {
   for (const auto& [id, browser] : browsers_)
     browsers.push_back(
         describe_browser(browser).set("key", to_hex(bytes_of(browser.key))).set("earned_by", browser.earned_by));
-  return store_(Json::object({{"tokens", tokens}, {"browsers", browsers}}));
+  const bool has_limits = std::ranges::any_of(named_, [](const Credential& token) { return token.grant.has_value(); });
+  return store_(
+      Json::object({{"tokens", tokens}, {"browsers", browsers}, {"version", has_limits ? kVersionWithLimits : 1}}));
 }
 
 std::vector<std::string> Keyring::share(std::string_view agent_token, std::string_view extension_token) {
@@ -143,7 +150,8 @@ Json Keyring::list(const std::function<bool(const std::string& instance_id)>& is
   return Json::object({{"tokens", tokens}, {"browsers", browsers}});
 }
 
-Result<Json> Keyring::create(const std::string& name, Role role, std::optional<Millis> lifetime) {
+Result<Json> Keyring::create(const std::string& name, Role role, std::optional<Millis> lifetime,
+                             std::optional<Grant> grant) {
   if (const auto valid = check_name(name); !valid) return valid.error();
   if (std::ranges::count(named_, name, &Credential::name) > 0)
     return Error{Code::invalid_params, cat("there is already a token named ", quoted(name)),
@@ -151,6 +159,7 @@ Result<Json> Keyring::create(const std::string& name, Role role, std::optional<M
   const std::string token = cat(kGeneratedPrefix, random_hex(kTokenBytes));
   Credential& made = named_.emplace_back(credential_for(key_of_token(token), role));
   made.name = name;
+  made.grant = std::move(grant);
   made.created_at_ms = clock_ms_();
   if (lifetime) made.expires_at_ms = made.created_at_ms + lifetime->count();
   if (const auto saved = save(); !saved) {

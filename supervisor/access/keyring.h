@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ipc/crypto/noise.h"
+#include "ipc/policy/grant.h"
 #include "ipc/time.h"
 #include "supervisor/stored.h"
 
@@ -23,6 +24,7 @@ struct Credential {
   std::string name{};  // empty for a shared token
   std::int64_t created_at_ms = 0;
   std::optional<std::int64_t> expires_at_ms{};
+  std::optional<Grant> grant{};
 
   // Only for a browser's own key. It stands and falls with the token that earned it.
   std::string instance_id{};
@@ -38,6 +40,8 @@ class Keyring {
  public:
   static constexpr std::string_view kGeneratedPrefix = "bsk_";
   static constexpr std::size_t kMostBrowserKeys = 16384;
+  // Written only when a token has limits, so that a release that would ignore them refuses the file.
+  static constexpr std::int64_t kVersionWithLimits = 2;
 
   Keyring(Store store, std::function<std::int64_t()> clock_ms)
       : store_(std::move(store)), clock_ms_(std::move(clock_ms)) {}
@@ -58,7 +62,8 @@ class Keyring {
   [[nodiscard]] Json list(const std::function<bool(const std::string& instance_id)>& is_shown = nullptr) const;
 
   // The reply holds the token, which is not kept.
-  Result<Json> create(const std::string& name, Role role, std::optional<Millis> lifetime);
+  Result<Json> create(const std::string& name, Role role, std::optional<Millis> lifetime,
+                      std::optional<Grant> grant = {});
   // Takes effect even if it cannot be stored.
   Status revoke(const std::string& name);
   // `token` is null for a browser that the gateway's owner launched.

@@ -75,9 +75,16 @@ Outcome Administration::create_token(const Json& params) {
                                   params);
   if (!valid) return valid.error();
   const auto lifetime = params["expires_in_secs"].integer();
-  auto made =
-      core_.keyring.create(params["name"].text(), params["role"].text() == "extension" ? Role::extension : Role::agent,
-                           lifetime ? std::optional<Millis>{*lifetime * 1s} : std::nullopt);
+  const Role role = params["role"].text() == "extension" ? Role::extension : Role::agent;
+  std::optional<Grant> grant;
+  if (!params["scopes"].is_null() || !params["domains"].is_null()) {
+    auto limits = Grant::read(Json::object({{"scopes", params["scopes"]}, {"domains", params["domains"]}}));
+    if (!limits) return limits.error();
+    if (role != Role::agent) return Error{Code::invalid_params, "only an agent's token can have scopes or domains"};
+    grant = std::move(*limits);
+  }
+  auto made = core_.keyring.create(params["name"].text(), role,
+                                   lifetime ? std::optional<Millis>{*lifetime * 1s} : std::nullopt, std::move(grant));
   expire_tokens();
   return made;
 }

@@ -61,6 +61,8 @@ Json Overview::status(const Caller& viewer) const {
       .set("version_skew_browsers", list_version_skew(core_.directory, viewer))
       .set("workers", workers(viewer))
       .set("confinement", Json::object({{"supervisor", array_of(confinement_)}, {"workers", worker_confinement()}}))
+      .set("paired_agents", core_.pairings.list())
+      .set("tunnel_open", core_.tunnel.is_open())
       .set("crashes", array_of(crashes))
       .set("refusals", core_.journal.refusal_counts());
   return status;

@@ -99,6 +99,8 @@ void Reception::introduce(AgentConnection& connection, const CallPtr& call) {
 }
 
 void Reception::list(const CallPtr& call) {
+  if (const auto allowed = call->caller.require({Scope::read}, call->method); !allowed)
+    return call->finish(allowed.error());
   const auto answer = [this, call] {
     stop_waiting(call);
     overview_.answer(call->caller, call->method, Json(), finisher(call));

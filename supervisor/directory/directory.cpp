@@ -51,6 +51,13 @@ const Browser* Directory::host_shown_to(const Caller& caller, const std::string&
   return host && shows(host->id(), caller) ? host : nullptr;
 }
 
+std::int64_t Directory::agent_tabs() const {
+  std::int64_t tabs = 0;
+  for (const auto& [instance_id, browser] : browsers_)
+    if (browser.connected) tabs += browser.agent_tabs;
+  return tabs;
+}
+
 Browser& Directory::add(const std::string& instance_id) {
   Browser& browser = browsers_[instance_id];
   browser.hello.instance_id = instance_id;

@@ -23,6 +23,7 @@ struct Browser {
   bool connected = false;
   std::int64_t connected_at_ms = 0;
   std::map<std::string, ListedSession> sessions{};
+  std::int64_t agent_tabs = 0;
 
   [[nodiscard]] const std::string& id() const { return hello.instance_id; }
   [[nodiscard]] const SessionRecord* default_session_of(const Caller& caller) const;
@@ -47,6 +48,7 @@ class Directory {
   [[nodiscard]] Browser* find(const std::string& instance_id);
   [[nodiscard]] const Browser* host_of(const std::string& session_id) const;
   [[nodiscard]] const Browser* host_shown_to(const Caller& caller, const std::string& session_id) const;
+  [[nodiscard]] std::int64_t agent_tabs() const;
   Browser& add(const std::string& instance_id);
   void remove(const std::string& instance_id);
 

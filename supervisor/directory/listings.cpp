@@ -75,6 +75,7 @@ Json list_sessions(const Directory& directory, const Caller& viewer) {
                                        {"agent", record.agent},
                                        {"shared", record.shared},
                                        {"default", record.is_default},
+                                       {"paired", record.is_paired},
                                        {"encrypted", record.encrypted},
                                        {"peer", record.peer},
                                        {"state", browser.connected ? "active" : "resuming"}}));

@@ -98,6 +98,10 @@ Route to_default_session(const Directory& directory, const Call& call) {
 
 }  // namespace
 
+Route route_for_paired(const Directory& directory, const std::string& selector) {
+  return chosen_browser({directory, Caller{}}, selector);
+}
+
 Route route(const Directory& directory, const Call& call) {
   if (call.method == "session.start") {
     if (const auto valid = check_session_start(call.params); !valid) return {valid.error()};

@@ -16,5 +16,7 @@ struct Route {
 
 // For session.start, session.stop, session.cancel and the command table's methods.
 Route route(const Directory& directory, const Call& call);
+// A paired agent is nobody on the local endpoint, so no private browser is its to use.
+Route route_for_paired(const Directory& directory, const std::string& selector);
 
 }  // namespace bsk

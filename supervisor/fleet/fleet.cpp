@@ -35,7 +35,10 @@ bool Fleet::has_room_for(const std::string& instance_id) const {
 }
 
 Json Fleet::settings_for(const std::string& instance_id) const {
+  Json::Array allowed;
+  for (const Cidr& network : core_.settings.allowed_addresses) allowed.emplace_back(network.text());
   return Json::object({{"instance_id", instance_id},
+                       {"allowed_addresses", allowed},
                        {"session_idle_ms", core_.settings.session_idle.count()},
                        {"help_is_off", core_.help_is_off}});
 }
@@ -112,6 +115,7 @@ void Fleet::register_browser(const std::shared_ptr<Link>& link, const std::strin
   link->send(response_text(request_id, welcome_browser(kept, enrolled)));
   const Json facts = Json::object({{"label", browser.hello.label},
                                    {"native", browser.hello.is_native},
+                                   {"limits", browser.hello.enforces_limits},
                                    {"sessions", kept},
                                    {"connection", connection}});
   core_.journal.info("browser_connected", identity_of(browser)

@@ -66,6 +66,9 @@ class Fleet {
   Status session_opened(const Message& message);
   Status session_ended(const Message& message);
   Status browser_lost(const Message& message);
+  Status take_tab_count(const Message& message);
+  Status charge(const Message& message);
+  Status take_denial(const Message& message);
   Status take_calls(const Message& message);
   Status take_question(const Message& message);
 

@@ -33,6 +33,9 @@ Status Fleet::hear(WorkerProcess& worker, const std::string& instance_id, const 
       {"session_opened", Frame::Kind::event, &Fleet::session_opened},
       {"session_ended", Frame::Kind::event, &Fleet::session_ended},
       {"browser_lost", Frame::Kind::event, &Fleet::browser_lost},
+      {"tabs", Frame::Kind::event, &Fleet::take_tab_count},
+      {"charge", Frame::Kind::request, &Fleet::charge},
+      {"denied", Frame::Kind::event, &Fleet::take_denial},
       {"calls", Frame::Kind::event, &Fleet::take_calls},
       {"system.status", Frame::Kind::request, &Fleet::take_question},
       {"browser.list", Frame::Kind::request, &Fleet::take_question},
@@ -55,7 +58,7 @@ Status Fleet::mint_session(const Message& message) {
   auto draft = SessionRecord::for_caller(caller, wanted.agent);
   draft.shared = wanted.shared;
   draft.is_default = wanted.is_default;
-  const auto minted = core_.keyring.is_live(caller.token)
+  const auto minted = core_.is_live(caller.token)
                           ? core_.directory.mint(*message.browser, draft, core_.settings.max_sessions_per_agent)
                           : Error{Code::permission_denied, "the token was revoked"};
   message.worker.channel.answer(message.frame.id, minted ? Outcome(minted->to_json()) : minted.error());
@@ -78,6 +81,26 @@ Status Fleet::session_ended(const Message& message) {
 Status Fleet::browser_lost(const Message& message) {
   if (message.params["connection"].integer() == berths_.at(message.instance_id).connection)
     mark_away(*message.browser, message.params["cause"].text());
+  return kOk;
+}
+
+Status Fleet::take_tab_count(const Message& message) {
+  message.browser->agent_tabs = std::clamp<std::int64_t>(message.params["count"].integer().value_or(0), 0, INT32_MAX);
+  return kOk;
+}
+
+// For each member of a batch but the first, which was charged with the request.
+Status Fleet::charge(const Message& message) {
+  const Caller caller = Caller::from_json(message.params["caller"]);
+  if (!seals_.is_genuine(caller, message.instance_id)) return breach("it spoke for a caller that it was never given");
+  PairedAgent* agent = core_.pairings.with_id(caller.token);
+  message.worker.channel.answer(message.frame.id, Json(agent && agent->charge(core_.timers().now())));
+  return kOk;
+}
+
+Status Fleet::take_denial(const Message& message) {
+  core_.journal.tunnel_denial(cat("disallowed_command:", message.params["command"].text()), "POST", "/command",
+                              message.params["peer"].text());
   return kOk;
 }
 

@@ -1,5 +1,6 @@
 #include "supervisor/greeting/greeting.h"
 
+#include "ipc/http/response.h"
 #include "ipc/text.h"
 #include "supervisor/greeting/upgrade.h"
 
@@ -25,7 +26,8 @@ Verdict admit_agent(Codec& codec, const Frame& request, const Credential& token)
   return Caller{.token = token.key_id,
                 .token_name = token.token_name(),
                 .agent = token.name.empty() ? *claimed : token.name,
-                .encrypted = codec.is_encrypted()};
+                .encrypted = codec.is_encrypted(),
+                .grant = token.grant};
 }
 
 }  // namespace
@@ -47,7 +49,7 @@ Verdict Greeting::read_frames(Codec& codec) {
     if (codec.input.empty()) return NeedMore{};
     // An HTTP method is in capitals, and no JSON text begins with one.
     if (const char first = codec.input.view().front(); first >= 'A' && first <= 'Z')
-      if (auto verdict = upgrade(codec)) return *verdict;
+      if (auto verdict = upgrade(codec)) return std::move(*verdict);
     is_protocol_known_ = true;
   }
   for (;;) {
@@ -63,16 +65,21 @@ Verdict Greeting::read_frames(Codec& codec) {
 std::optional<Verdict> Greeting::upgrade(Codec& codec) {
   constexpr std::string_view kBlankLine = "\r\n\r\n";
   const auto bytes = codec.input.view().substr(0, kLargestMessage);
-  const std::size_t end = bytes.find(kBlankLine);
-  if (end == std::string_view::npos) {
+  if (bytes.find(kBlankLine) == std::string_view::npos) {
     // HTTP's first line names the protocol, so any other whole line is an agent's, and a bad one.
     const auto first_line = bytes.substr(0, bytes.find('\n'));
     if (first_line.size() < bytes.size() && first_line.find(" HTTP/") == std::string_view::npos) return std::nullopt;
     return bytes.size() < kLargestMessage ? Verdict{NeedMore{}} : Refusal{"too_large"};
   }
-  auto answer = answer_upgrade(codec.input.take(end + kBlankLine.size()));
+  HttpReader request;
+  if (const auto read = request.read_head(codec.input); !read || !*read) {
+    codec.output.push(HttpResponse::failure(400, "the request is not valid HTTP").bytes());
+    return Refusal{"malformed"};
+  }
+  if (!request.head().is_websocket_upgrade) return request;
+  auto answer = answer_upgrade(request);
   codec.output.push(std::move(answer.response));
-  if (!answer.is_upgraded) return Refusal{std::string(answer.refusal)};
+  if (!answer.refusal.empty()) return Refusal{std::string(answer.refusal)};
   codec.use_websocket();
   return std::nullopt;
 }

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "ipc/calls/caller.h"
+#include "ipc/http/request.h"
 #include "ipc/wire/codec.h"
 #include "ipc/wire/frame.h"
 #include "supervisor/access/keyring.h"
@@ -13,7 +14,7 @@
 namespace bsk {
 
 struct NeedMore {};
-// The peer's explanation is already in the codec's output. A health check ends this way too, with no cause.
+// The peer's explanation is already in the codec's output.
 struct Refusal {
   std::string cause;
 };
@@ -23,8 +24,8 @@ struct BrowserGreeting {
   BrowserHello hello;
   std::optional<Credential> credential;
 };
-// An admitted agent, a Caller, has been answered.
-using Verdict = std::variant<NeedMore, Refusal, Caller, BrowserGreeting>;
+// An admitted agent, a Caller, has been answered. An HttpReader holds the head of a request that is no upgrade.
+using Verdict = std::variant<NeedMore, Refusal, Caller, BrowserGreeting, HttpReader>;
 
 class Greeting {
  public:

@@ -60,6 +60,7 @@ Result<BrowserHello> read_browser_hello(const Json& params) {
                      .protocol_version = params["protocol_version"].text(),
                      .is_native = params["features"].holds_text("native"),
                      .resumes = params["features"].holds_text("resume"),
+                     .enforces_limits = params["features"].holds_text("limits"),
                      .sessions = params["sessions"]};
   if (!is_compatible(hello.protocol_version, params["min_compatible_protocol"])) return version_gap(hello);
   if (const std::string& key = params["browser_key"].text(); !key.empty()) {
@@ -76,7 +77,7 @@ Json welcome_browser(const Json& kept_sessions, bool enrolled) {
                        {"protocol_version", kProtocolVersion},
                        {"min_compatible_peer", "0.0.0"},
                        {"min_compatible_protocol", kOldestProtocolVersion},
-                       {"features", Json::Array{"noise", "native", "resume"}},
+                       {"features", Json::Array{"noise", "native", "resume", "limits"}},
                        {"sessions", kept_sessions},
                        {"enrolled", enrolled}});
 }

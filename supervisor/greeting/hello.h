@@ -19,6 +19,7 @@ struct BrowserHello {
   std::string protocol_version{};
   bool is_native = false;
   bool resumes = false;
+  bool enforces_limits = false;
   Json sessions{};
   std::optional<Key> offered_key{};
 };

@@ -4,15 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "ipc/http/request.h"
+
 namespace bsk {
 
 struct UpgradeAnswer {
   std::string response;
-  bool is_upgraded = false;
   std::string_view refusal{};  // its cause, if the request was refused
 };
 
-// `head` ends with its blank line.
-UpgradeAnswer answer_upgrade(std::string_view head);
+UpgradeAnswer answer_upgrade(const HttpReader& request);
 
 }  // namespace bsk

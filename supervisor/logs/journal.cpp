@@ -14,6 +14,16 @@ std::string line_of(Json head, const Json& fields) {
   return to_text(head) + '\n';
 }
 
+Json own_record(const Caller& caller, std::string_view method, std::string_view subject, const Outcome& outcome) {
+  return Json::object({{"time", rfc3339(unix_ms())},
+                       {"agent", caller.agent},
+                       {"token", caller.token_name},
+                       {"peer", caller.peer},
+                       {"method", method},
+                       {"subject", subject.empty() ? Json() : subject},
+                       {"outcome", outcome ? "ok" : name_of(outcome.error().code)}});
+}
+
 }  // namespace
 
 Journal::Journal(Scheduler& timers, const std::filesystem::path& folder)
@@ -31,6 +41,10 @@ void Journal::write(Allowance& allowance, std::string_view level, std::string_vi
     return;
   }
   ++allowance.used;
+  append(level, event, fields);
+}
+
+void Journal::append(std::string_view level, std::string_view event, const Json& fields) {
   const std::int64_t now = unix_ms();
   const auto head = Json::object({{"v", kLineVersion}, {"time", rfc3339(now)}, {"level", level}, {"event", event}});
   // There is nowhere to report that the log cannot be written, and it is no reason to stop serving.
@@ -47,6 +61,22 @@ void Journal::refusal(const std::string& cause, const std::string& peer) {
   write(refusals_, "warn", "refused", Json::object({{"cause", cause}, {"peer", peer}}));
 }
 
+void Journal::tunnel_denial(std::string_view reason, std::string_view method, std::string_view path,
+                            std::string_view peer) {
+  ++refusal_counts_["tunnel_denied"];
+  if (tunnel_denials_.wait_for_room(timers_.now())) {
+    ++denials_left_out_;
+    return;
+  }
+  const std::int64_t left_out = std::exchange(denials_left_out_, 0);
+  append("warn", "tunnel_denied",
+         Json::object({{"reason", reason},
+                       {"method", method},
+                       {"path", path},
+                       {"peer", peer},
+                       {"left_out", left_out > 0 ? Json(left_out) : Json()}}));
+}
+
 Json Journal::refusal_counts() const { return Json::Object(refusal_counts_.begin(), refusal_counts_.end()); }
 
 void Journal::audit(const Json::Array& records) {
@@ -58,13 +88,12 @@ void Journal::audit(const Json::Array& records) {
 }
 
 void Journal::audit(const Caller& caller, std::string_view method, std::string_view subject, const Outcome& outcome) {
-  audit({Json::object({{"time", rfc3339(unix_ms())},
-                       {"agent", caller.agent},
-                       {"token", caller.token_name},
-                       {"peer", caller.peer},
-                       {"method", method},
-                       {"subject", subject.empty() ? Json() : subject},
-                       {"outcome", outcome ? "ok" : name_of(outcome.error().code)}})});
+  audit({own_record(caller, method, subject, outcome)});
+}
+
+Status Journal::audit_or_fail(const Caller& caller, std::string_view method, std::string_view subject) {
+  return audit_.append(line_of(Json::object({{"v", kLineVersion}}), own_record(caller, method, subject, Json())),
+                       unix_ms());
 }
 
 }  // namespace bsk

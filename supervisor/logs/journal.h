@@ -6,6 +6,7 @@
 
 #include "ipc/calls/caller.h"
 #include "ipc/loop/scheduler.h"
+#include "supervisor/access/sliding_limit.h"
 #include "supervisor/logs/rotating_file.h"
 
 namespace bsk {
@@ -16,6 +17,7 @@ class Journal {
   static constexpr Millis kWindow = 10s;
   static constexpr int kRefusalLinesInWindow = 30;
   static constexpr int kOtherLinesInWindow = 4000;
+  static constexpr std::size_t kTunnelDenialsInMinute = 60;
 
   Journal(Scheduler& timers, const std::filesystem::path& folder);
 
@@ -25,12 +27,15 @@ class Journal {
   void warn(std::string_view event, const Json& fields) { write(others_, "warn", event, fields); }
   // Always counted, though not always written.
   void refusal(const std::string& cause, const std::string& peer);
+  void tunnel_denial(std::string_view reason, std::string_view method, std::string_view path, std::string_view peer);
   [[nodiscard]] Json refusal_counts() const;
 
   // Each record has its `time` already.
   void audit(const Json::Array& records);
   // For what the supervisor answers itself. `subject` is the token or browser that the call concerned.
   void audit(const Caller& caller, std::string_view method, std::string_view subject, const Outcome& outcome);
+  // For what must not happen unless it is on record.
+  Status audit_or_fail(const Caller& caller, std::string_view method, std::string_view subject);
 
  private:
   struct Allowance {
@@ -39,6 +44,7 @@ class Journal {
   };
 
   void write(Allowance& allowance, std::string_view level, std::string_view event, const Json& fields);
+  void append(std::string_view level, std::string_view event, const Json& fields);
   void end_window();
 
   Scheduler& timers_;
@@ -47,6 +53,8 @@ class Journal {
   Allowance refusals_{kRefusalLinesInWindow};
   Allowance others_{kOtherLinesInWindow};
   std::int64_t left_out_ = 0;
+  SlidingLimit tunnel_denials_{kTunnelDenialsInMinute, 1min};
+  std::int64_t denials_left_out_ = 0;
   Timer window_;
   std::map<std::string, std::int64_t> refusal_counts_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ipc/platform/files.h"
+#include "ipc/policy/hosts.h"
 #include "ipc/protocol.h"
 #include "ipc/read_file.h"
 #include "ipc/text.h"
@@ -52,19 +53,25 @@ class Reader {
   }
 
   std::vector<Cidr> networks(std::string_view name) {
-    auto list = text(name);
-    if (!list) return {};
-    std::ranges::replace_if(
-        *list, [](char letter) { return letter == ' ' || letter == '\n'; }, ',');
     std::vector<Cidr> networks;
-    for (const auto& entry : split(*list, ',')) {
+    for (const auto& entry : list(name)) {
       if (const auto network = Cidr::parse(entry))
         networks.push_back(*network);
       else
         refuse(name, cat("has ", quoted(entry), ", which is not a network such as 192.168.1.0/24"));
     }
-    if (networks.empty()) refuse(name, "is empty");
     return networks;
+  }
+
+  std::vector<std::string> hosts(std::string_view name) {
+    std::vector<std::string> hosts;
+    for (const auto& entry : list(name)) {
+      if (const auto host = read_domain_pattern(entry))
+        hosts.push_back(*host);
+      else
+        refuse(name, cat("has ", quoted(entry), ", which is not a host name such as gateway.lan"));
+    }
+    return hosts;
   }
 
   // `in_use` is null at a start.
@@ -83,6 +90,16 @@ class Reader {
   }
 
  private:
+  std::vector<std::string> list(std::string_view name) {
+    auto value = text(name);
+    if (!value) return {};
+    std::ranges::replace_if(
+        *value, [](char letter) { return letter == ' ' || letter == '\n'; }, ',');
+    auto entries = split(*value, ',');
+    if (entries.empty()) refuse(name, "is empty");
+    return entries;
+  }
+
   template <typename Parse>
   std::invoke_result_t<Parse, std::string> parsed(std::string_view name, std::string_view wanted, Parse parse) {
     const auto value = text(name);
@@ -140,6 +157,8 @@ Result<Settings> load_settings(const std::filesystem::path& folder, const Given&
                       .user = read.text("user").value_or(""),
                       .system_socket = read.text("system-socket").value_or("")};
   settings.networks = read.networks("lan-cidr");
+  settings.allowed_addresses = read.networks("allow-address");
+  settings.http_hosts = read.hosts("http-host");
   settings.agent_token = read.token("agent-token", settings, running ? &running->agent_token : nullptr);
   settings.extension_token = read.token("extension-token", settings, running ? &running->extension_token : nullptr);
   settings.require_encryption = read.toggle("require-encryption");

@@ -26,6 +26,8 @@ struct Binding {
 struct Settings {
   Binding binding;
   std::vector<Cidr> networks;
+  std::vector<Cidr> allowed_addresses;
+  std::vector<std::string> http_hosts;  // domain patterns
   std::string agent_token;
   std::string extension_token;
   std::vector<std::filesystem::path> token_files;

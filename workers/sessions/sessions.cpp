@@ -79,6 +79,9 @@ Result<SessionPtr> Sessions::begin(const Caller& caller, const Json& params, boo
           ? Json::object()
           : Json::object({{"width", params["width"]}, {"height", params["height"]}, {"focused", params["focused"]}});
   options.set("agent", draft.agent).set("may_open_files", caller.owns_gateway);
+  if (!allowed_addresses_.items().empty()) options.set("allowed_addresses", allowed_addresses_);
+  if (caller.grant) options.set("limits", caller.grant->to_json());
+  if (caller.is_paired) options.set("paired", true);
   registrar_.mint(caller, draft, [this, session, options](const Outcome& minted) {
     if (!minted) return end(session, minted.error());
     session->record = SessionRecord::from_json(*minted);
@@ -116,6 +119,10 @@ void Sessions::on_open(const SessionPtr& session) {
 
 void Sessions::await_idle(const SessionPtr& session) {
   if (!session->is_open || session->has_ended || !session->stoppers.empty()) return;
+  if (session->record.is_paired) {
+    session->deadline = {};
+    return;
+  }
   session->deadline = timers_.after(idle_limit_, [this, session] {
     if (session->queue->is_idle()) close_and_end(session, stopped_error());
   });
@@ -137,9 +144,28 @@ void Sessions::stop(const SessionPtr& session, Reply reply) {
 }
 
 void Sessions::stop_all(const Caller& caller, Reply reply) {
+  stop_where([&](const SessionRecord& record) { return caller.owns_gateway || record.belongs_to(caller); },
+             std::move(reply));
+}
+
+void Sessions::stop_where(const std::function<bool(const SessionRecord&)>& chosen, Reply reply) {
   const auto report = std::make_shared<StopReport>(std::move(reply));
   for (const auto& session : std::vector(sessions_.begin(), sessions_.end()))
-    if (caller.owns_gateway || session->record.belongs_to(caller)) stop_into(session, report);
+    if (chosen(session->record)) stop_into(session, report);
+}
+
+void Sessions::release(const std::string& token, const Reply& reply) {
+  const auto found = std::ranges::find_if(sessions_, [&](const auto& held) { return held->record.token == token; });
+  if (found == sessions_.end() || !(*found)->is_open || !extension_.is_connected()) return reply(Json(0));
+  const SessionPtr session = *found;
+  end(session, stopped_error());
+  const auto limit = std::make_shared<Timer>();
+  const auto id =
+      extension_.call("tool.session_stop", Json::object({{"session_id", session->record.id}, {"release", true}}),
+                      [reply, limit](Outcome outcome, const auto&) {
+                        reply(outcome ? unwrapped(std::move(*outcome))["released_tabs"] : Json(0));
+                      });
+  *limit = timers_.after(kReleaseLimit, [this, id] { extension_.cancel(id); });
 }
 
 void Sessions::stop_into(const SessionPtr& session, const std::shared_ptr<StopReport>& report) {

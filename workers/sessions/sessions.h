@@ -33,11 +33,14 @@ class Sessions {
  public:
   static constexpr Millis kOpenLimit = 15s;
   static constexpr Millis kStopLimit = 50s;
+  static constexpr Millis kReleaseLimit = 2s;
 
   Sessions(Scheduler& timers, ExtensionCalls& extension, Registrar registrar)
       : timers_(timers), extension_(extension), registrar_(std::move(registrar)) {}
 
   void set_idle_limit(Millis limit);
+  // For the sessions that start from now on.
+  void allow_addresses(Json networks) { allowed_addresses_ = std::move(networks); }
   // Takes over a session from a worker that died.
   void restore(const SessionRecord& record);
 
@@ -50,6 +53,9 @@ class Sessions {
   void stop(const SessionPtr& session, Reply reply);
   // The caller's own sessions, or everyone's for the gateway's owner.
   void stop_all(const Caller& caller, Reply reply);
+  void stop_where(const std::function<bool(const SessionRecord&)>& chosen, Reply reply);
+  // Ends a paired agent's session at once, and leaves its tabs open. Gives their number.
+  void release(const std::string& token, const Reply& reply);
 
   // For a worker that is leaving, whose sessions go on without it.
   void fail_waiting_calls(const Error& verdict);
@@ -73,6 +79,7 @@ class Sessions {
   ExtensionCalls& extension_;
   Registrar registrar_;
   Millis idle_limit_ = 5min;
+  Json allowed_addresses_;
   std::list<SessionPtr> sessions_;
 };
 

@@ -47,9 +47,9 @@ test.for([
   await expect(gateway.webSocket({ origin })).rejects.toThrow("403");
 });
 
-test("plain HTTP gets a health check and nothing else", async () => {
+test("plain HTTP gets a health check, and no page", async () => {
   const get = async (target) => (await fetch(`http://127.0.0.1:${gateway.port}${target}`)).status;
-  expect([await get("/health"), await get("/")]).toEqual([204, 404]);
+  expect([await get("/health"), await get("/")]).toEqual([200, 404]);
 });
 
 test.for([

@@ -1,0 +1,27 @@
+// What a tunnel's keeper holds on disk, and ending a tunnel.
+#pragma once
+
+#include <filesystem>
+
+#include "ipc/home.h"
+#include "ipc/result.h"
+
+namespace bsk::cli {
+
+struct TunnelFiles {
+  std::filesystem::path folder = Home::find().root / "tunnel";
+
+  // Held for as long as the keeper runs.
+  [[nodiscard]] std::filesystem::path lock() const { return folder / "keeper.lock"; }
+  [[nodiscard]] std::filesystem::path provider_log() const { return folder / "provider.log"; }
+  // {version, pid, arguments}
+  [[nodiscard]] std::filesystem::path provider_record() const { return folder / "provider.json"; }
+
+  // For the holder of the lock. A provider that outlived its keeper would publish whatever next took the port.
+  void clear_away() const;
+};
+
+// Gives whether there was one. It returns once the keeper and its provider have gone.
+Result<bool> stop_tunnel();
+
+}  // namespace bsk::cli

@@ -1,0 +1,80 @@
+#include "cli/tunnel/ngrok.h"
+
+#include "cli/platform/machine.h"
+#include "cli/platform/processes.h"
+#include "cli/waiting.h"
+#include "ipc/json/read.h"
+#include "ipc/text.h"
+
+namespace bsk::cli {
+namespace {
+
+constexpr int kProviderRecordVersion = 1;
+constexpr Millis kProviderEndWait = 2s;
+
+// Only this is ever shown of what ngrok says, since its errors can quote the credential.
+std::string ngrok_error_code(std::string_view line) {
+  constexpr std::string_view kPrefix = "ERR_NGROK_";
+  const std::size_t at = line.find(kPrefix);
+  if (at == std::string_view::npos) return {};
+  return std::string(line.substr(at, line.find_first_not_of("0123456789", at + kPrefix.size()) - at));
+}
+
+}  // namespace
+
+Ngrok::~Ngrok() {
+  if (pid_ == 0) return;
+  ask_to_end(pid_);
+  if (!wait_until(kProviderEndWait, [this] { return !is_running(); })) kill_child(pid_);
+  reap(pid_);
+  log_ = {};
+  files_.clear_away();
+}
+
+Status Ngrok::start(std::uint16_t port, const std::string& fixed_url) {
+  const auto program = find_program("ngrok");
+  if (!program)
+    return Error{Code::local, "ngrok is not on PATH",
+                 "install it and run `ngrok config add-authtoken` in your own terminal, or serve a tunnel of your own "
+                 "with `bsk tunnel start --public-url URL`"}
+        .because("no_provider");
+  const auto output = open_to_append(files_.provider_log());
+  auto input = output ? open_to_read(files_.provider_log()) : output.error();
+  if (!input) return input.error();
+  log_ = std::move(*input);
+
+  Launch launch{
+      .program = *program,
+      .arguments = {"http", cat("127.0.0.1:", port), "--log", "stdout", "--log-format", "json", "--inspect=false"},
+      .handles = {Launch::kNullDevice, output->native(), output->native()}};
+  const std::string own_arguments = join(launch.arguments, " ");
+  if (!fixed_url.empty()) launch.arguments.insert(launch.arguments.end(), {"--url", fixed_url});
+  for (const char* secret : {"BSK_AGENT_TOKEN", "BSK_EXTENSION_TOKEN"}) forget_variable(secret);
+  const auto started = start_process(launch);
+  if (!started) return started.error();
+  pid_ = *started;
+  const Json record = Json::object({{"version", kProviderRecordVersion}, {"pid", pid_}, {"arguments", own_arguments}});
+  return replace_file(files_.provider_record(), to_text(record), Durability::survives_crash);
+}
+
+Result<std::string> Ngrok::url() {
+  const bool was_running = is_running();
+  for (auto line = lines_.next(); line && *line; line = lines_.next()) {
+    if (error_code_.empty()) error_code_ = ngrok_error_code(**line);
+    const auto entry = parse_json(std::move(**line));
+    if (was_running && entry && (*entry)["msg"].text() == "started tunnel") return (*entry)["url"].text();
+  }
+  if (was_running) return std::string{};
+  return Error{Code::local, cat("ngrok ended without opening a tunnel", error_code_.empty() ? "" : ": ", error_code_),
+               "if it has no account yet, run `ngrok config add-authtoken` in your own terminal"}
+      .because("provider_failed");
+}
+
+bool Ngrok::is_running() const { return !has_ended(pid_); }
+
+void Ngrok::empty_log() const {
+  std::error_code ignored;
+  std::filesystem::resize_file(files_.provider_log(), 0, ignored);
+}
+
+}  // namespace bsk::cli

@@ -1,0 +1,43 @@
+// The owner's methods for paired agents and the tunnel, and the end of a grant.
+#pragma once
+
+#include "ipc/calls/call.h"
+#include "supervisor/fleet/fleet.h"
+
+namespace bsk {
+
+class PairingDesk {
+ public:
+  struct Addresses {
+    Endpoint on_network;
+    Endpoint on_machine;
+    std::filesystem::path tunnel_socket;
+  };
+
+  PairingDesk(Core& core, Fleet& fleet, Addresses addresses)
+      : core_(core), fleet_(fleet), addresses_(std::move(addresses)) {}
+
+  void serve(const CallPtr& call);
+  // The reply to /connect, if the key is good.
+  std::optional<Json> exchange(std::string_view key);
+
+ private:
+  void pair(const CallPtr& call, bool is_direct);
+  void revoke(const CallPtr& call);
+  Result<std::string> browser_for(const Call& call, const Grant& grant) const;
+  // Gives {tokens_deleted, tabs_released} once nothing of the agent's is running.
+  void release(const Pairings::Ended& ended, std::function<void(Json counts)> done);
+  void expire();
+  void answer(const CallPtr& call, std::string_view subject, const Outcome& outcome);
+
+  Outcome open_tunnel(const Call& call);
+  void renew_tunnel();
+  [[nodiscard]] Json describe_tunnel() const;
+
+  Core& core_;
+  Fleet& fleet_;
+  Addresses addresses_;
+  Timer next_expiry_;
+};
+
+}  // namespace bsk

@@ -1,0 +1,150 @@
+#include "supervisor/pairing/pairings.h"
+
+#include <algorithm>
+
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::size_t kSecretBytes = 24;
+constexpr std::size_t kPairedIdBytes = 8;
+
+bool is_same(const Key& one, const Key& other) { return same_secret(bytes_of(one), bytes_of(other)); }
+
+Json time_or_null(std::optional<std::int64_t> time_ms) { return time_ms ? Json(rfc3339(*time_ms)) : Json(); }
+
+Json describe_terms(const Terms& terms, std::int64_t created_at_ms, std::optional<std::int64_t> expires_at_ms) {
+  const Json grant = terms.grant.to_json();
+  return Json::object({{"clientId", terms.name},
+                       {"scopes", grant["scopes"]},
+                       {"domains", grant["domains"]},
+                       {"rateLimit", terms.rate_limit},
+                       {"browser", terms.browser.empty() ? Json() : terms.browser},
+                       {"createdAt", rfc3339(created_at_ms)}})
+      .set("expiresAt", time_or_null(expires_at_ms));
+}
+
+}  // namespace
+
+// The token's name has a space, so that no named token can pass for it in the audit log.
+Caller PairedAgent::as_caller() const {
+  return {.token = id, .token_name = "paired agent", .agent = terms().name, .grant = terms().grant, .is_paired = true};
+}
+
+bool PairedAgent::charge(Instant now) {
+  if (now >= window_ends) {
+    window_ends = now + 1s;
+    commands_in_window = 0;
+  }
+  if (terms().rate_limit != 0 && commands_in_window >= terms().rate_limit) return false;
+  ++commands_in_window;
+  ++commands;
+  return true;
+}
+
+Result<Pairings::Offer> Pairings::offer(Terms terms) {
+  const std::string name = terms.name;
+  const auto live = agents_.find(name);
+  if (live == agents_.end() && !pending_.contains(name) && pending_.size() + agents_.size() >= kMostNames)
+    return Error{Code::permission_denied, cat("the gateway already holds ", kMostNames, " pairings"),
+                 "end some with `bsk tunnel revoke NAME`"}
+        .because("too_many_pairings");
+  const std::int64_t now = clock_ms_();
+  Offer made{cat("gsk_setup_", random_hex(kSecretBytes)), now + kKeyLifetime.count(), std::nullopt};
+  if (live != agents_.end() && terms.narrows(live->second.terms())) made.superseded = revoke(name);
+  pending_.insert_or_assign(name, SetupKey{std::move(terms), key_of_token(made.key), now, made.expires_at_ms});
+  return made;
+}
+
+// Derived from the key, so that a repeated exchange can give it again though it was not kept.
+std::string Pairings::token_for(std::string_view key) const {
+  return cat("gsk_sess_", to_hex(bytes_of(hmac_sha256(secret_, key)).substr(0, kSecretBytes)));
+}
+
+void Pairings::spend(SetupKey key, std::string_view token) {
+  const std::string name = key.terms.name;
+  const auto earlier = agents_.extract(name);
+  const std::int64_t now = clock_ms_();
+  const auto lifetime = key.terms.lifetime;
+  PairedAgent agent{earlier ? earlier.mapped().id : cat("paired-", random_hex(kPairedIdBytes)), std::move(key),
+                    key_of_token(token), now, lifetime ? std::optional{now + lifetime->count()} : std::nullopt};
+  if (earlier && !earlier.mapped().terms().browser.empty())
+    agent.spent.terms.browser = earlier.mapped().terms().browser;
+  agents_.emplace(name, std::move(agent));
+}
+
+std::optional<Json> Pairings::exchange(std::string_view key) {
+  const Key hash = key_of_token(key);
+  const std::string token = token_for(key);
+  const auto opens = [&](const SetupKey& held) { return is_same(held.hash, hash) && !has_passed(held.expires_at_ms); };
+  const auto fresh = std::ranges::find_if(pending_, [&](const auto& entry) { return opens(entry.second); });
+  if (fresh != pending_.end()) spend(std::move(pending_.extract(fresh).mapped()), token);
+  // The first reply may have been lost, so the key stays good until the token is used.
+  const PairedAgent* agent = with_token(token);
+  if (!agent || !opens(agent->spent) || agent->commands > 0) return std::nullopt;
+  const Json grant = agent->terms().grant.to_json();
+  return Json::object({{"token", token}})
+      .set("expires", time_or_null(agent->expires_at_ms))
+      .set("scopes", grant["scopes"])
+      .set("domains", grant["domains"])
+      .set("agent", agent->terms().name);
+}
+
+Pairings::Ended Pairings::end_session(const std::string& name) {
+  const auto held = agents_.extract(name);
+  if (!held) return {name};
+  const PairedAgent& agent = held.mapped();
+  return {name, has_passed(agent.spent.expires_at_ms) ? 1 : 2, agent.id, agent.terms().browser};
+}
+
+Pairings::Ended Pairings::revoke(const std::string& name) {
+  Ended ended = end_session(name);
+  ended.tokens_deleted += static_cast<std::int64_t>(pending_.erase(name));
+  return ended;
+}
+
+std::vector<Pairings::Ended> Pairings::expire() {
+  std::erase_if(pending_, [&](const auto& entry) { return has_passed(entry.second.expires_at_ms); });
+  std::vector<Ended> ended;
+  for (const auto& [name, agent] : agents_)
+    if (has_passed(agent.expires_at_ms)) ended.push_back({name});
+  for (Ended& one : ended) one = end_session(one.name);
+  return ended;
+}
+
+std::optional<Millis> Pairings::time_to_next_expiry() const {
+  std::int64_t soonest = INT64_MAX;
+  for (const auto& [name, key] : pending_) soonest = std::min(soonest, key.expires_at_ms);
+  for (const auto& [name, agent] : agents_) soonest = std::min(soonest, agent.expires_at_ms.value_or(INT64_MAX));
+  return soonest == INT64_MAX ? std::nullopt : std::optional{Millis{soonest - clock_ms_()}};
+}
+
+PairedAgent* Pairings::with_token(std::string_view token) {
+  const Key hash = key_of_token(token);
+  for (auto& [name, agent] : agents_)
+    if (is_same(agent.token_hash, hash) && !has_passed(agent.expires_at_ms)) return &agent;
+  return nullptr;
+}
+
+PairedAgent* Pairings::with_id(std::string_view id) {
+  for (auto& [name, agent] : agents_)
+    if (agent.id == id && !has_passed(agent.expires_at_ms)) return &agent;
+  return nullptr;
+}
+
+Json Pairings::list() const {
+  Json::Array listed;
+  for (const auto& [name, agent] : agents_)
+    if (!has_passed(agent.expires_at_ms))
+      listed.push_back(describe_terms(agent.terms(), agent.created_at_ms, agent.expires_at_ms)
+                           .set("commandCount", agent.commands)
+                           .set("pending", false));
+  for (const auto& [name, key] : pending_)
+    if (!has_passed(key.expires_at_ms))
+      listed.push_back(
+          describe_terms(key.terms, key.created_at_ms, key.expires_at_ms).set("commandCount", 0).set("pending", true));
+  return listed;
+}
+
+}  // namespace bsk

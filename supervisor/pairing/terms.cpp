@@ -1,0 +1,52 @@
+#include "supervisor/pairing/terms.h"
+
+#include "ipc/calls/caller.h"
+#include "ipc/commands/check.h"
+#include "ipc/protocol.h"
+#include "ipc/text.h"
+
+namespace bsk {
+namespace {
+
+constexpr std::int64_t kLongestPairingSeconds = std::int64_t{10} * 365 * 86400;
+
+Status check_client_name(std::string_view name) {
+  if (!name.empty() && lower_case(name) != "root" && !name.starts_with('-') && is_plain_name(name)) return kOk;
+  return Error{
+      Code::invalid_params, cat(quoted(name), " cannot name a paired agent"),
+      cat("use 1 to ", kMaxNameBytes, " bytes with no control characters and no leading `-`, other than `root`")};
+}
+
+}  // namespace
+
+Result<Terms> Terms::read(Json params, bool is_direct, std::int64_t now_ms) {
+  using namespace row;
+  const auto shaped = check_params(
+      {is_direct ? text("clientId", "").required() : text("clientId", ""), integer("rateLimit", ""), flag("admin", ""),
+       text("browser", ""), integer("expiresSeconds", "").within(1, kLongestPairingSeconds),
+       choice("tabPolicy", "own-only", "")},
+      params);
+  if (!shaped) return shaped.error();
+  if (params["admin"].is_true()) params.set("control", true);
+  auto grant = is_direct ? Grant::read(params, {Scope::read, Scope::write}) : Grant::read(params);
+  if (!grant) return grant.error();
+
+  const Json& name = params["clientId"];
+  Terms terms{.name = name.is_null() ? cat("remote-", now_ms) : std::string(bare_name(name.text())),
+              .grant = std::move(*grant),
+              .rate_limit = params["rateLimit"].integer().value_or(kUsualRate)};
+  if (const auto valid = check_client_name(terms.name); !valid) return valid.error();
+  if (const auto seconds = params["expiresSeconds"].integer())
+    terms.lifetime = *seconds * 1s;
+  else if (params.has("expiresSeconds"))
+    terms.lifetime.reset();
+  return terms;
+}
+
+bool Terms::narrows(const Terms& earlier) const {
+  const bool is_slower = rate_limit != 0 && (earlier.rate_limit == 0 || rate_limit < earlier.rate_limit);
+  const bool moves = !browser.empty() && !earlier.browser.empty() && browser != earlier.browser;
+  return is_slower || moves || grant.takes_away_from(earlier.grant);
+}
+
+}  // namespace bsk

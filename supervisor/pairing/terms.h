@@ -1,0 +1,27 @@
+// What the owner offers to one paired agent.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "ipc/policy/grant.h"
+#include "ipc/time.h"
+
+namespace bsk {
+
+struct Terms {
+  static constexpr std::int64_t kUsualRate = 10;
+  static constexpr Millis kUsualLifetime = 24h;
+
+  std::string name{};
+  Grant grant{};
+  std::int64_t rate_limit = kUsualRate;  // commands in a second; 0 is unlimited
+  std::optional<Millis> lifetime = kUsualLifetime;
+  std::string browser{};  // an instance id, or empty until there is a browser
+
+  // From the params of pair.create, or with `is_direct` of pair.token. It leaves the browser empty.
+  static Result<Terms> read(Json params, bool is_direct, std::int64_t now_ms);
+  [[nodiscard]] bool narrows(const Terms& earlier) const;
+};
+
+}  // namespace bsk
