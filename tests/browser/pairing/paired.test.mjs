@@ -86,7 +86,9 @@ test("every command does its work", async () => {
     expect(output, command).not.toContain("key-in-form");
   }
   expect(await agent.ok("text")).toMatch(/^(?![^]*unseen order)[^]*half \ufffd pair/);
-  expect(await rig.ok(["navigate", `${site.origin}/shop.html`]).then(() => rig.ok(["--untrusted-markers", "text"]))).toMatch(/^⚠ CONTENT WARNINGS/);
+  expect(
+    await rig.ok(["navigate", `${site.origin}/shop.html`]).then(() => rig.ok(["--untrusted-markers", "text"])),
+  ).toMatch(/^⚠ CONTENT WARNINGS/);
   expect(await agent.ok("attrs", "#next")).toContain("href");
   expect(await agent.ok("screenshot")).toMatch(/^data:image\/png;base64,iVBOR/);
   await agent.ok("storage", "set", "size", "large");
@@ -94,13 +96,23 @@ test("every command does its work", async () => {
   for (const word of ["session_id", "lang", "auth_token", "dark", "large"]) expect(kept).toContain(word);
   expect(kept).not.toContain("key-in-");
 
-  const steps = [["fill", "#who", "two", "words"], ["type", "!?"], ["press", "Backspace"], ["select", "#size", "Large"]];
+  const steps = [
+    ["fill", "#who", "two", "words"],
+    ["type", "!?"],
+    ["press", "Backspace"],
+    ["select", "#size", "Large"],
+  ];
   for (const words of [...steps, ["scroll"], ["wait", "#odd"]]) await agent.ok(...words);
   expect(await agent.ok("eval", "[who.value, size.value, scrollY > 1000]")).toContain('["two words!","Large",true]');
   expect((await agent.run("js", "throw new Error('no')")).status).toBe(500);
   expect((await agent.run("wait", "#absent", "100")).json.code).toBe("timeout");
 
-  const moves = [[["goto", `${site.origin}/form.html`], "form"], [["back"], "shop"], [["forward"], "form"], [["reload"], "form"]];
+  const moves = [
+    [["goto", `${site.origin}/form.html`], "form"],
+    [["back"], "shop"],
+    [["forward"], "form"],
+    [["reload"], "form"],
+  ];
   for (const [words, page] of moves) {
     await agent.ok(...words);
     expect(await agent.ok("url"), words[0]).toContain(`/${page}.html`);
@@ -119,5 +131,7 @@ test("a domain limit holds across a redirect, at both doors", async () => {
   });
   expect((await agent.run("text")).text).not.toContain("Lamps");
   const remote = rig.remote(await rig.ok(["token", "create", "bounded", "--domain", "127.0.0.1"]));
-  expect((await rig.error([...remote, "--share", "navigate", `${site.origin}/away`])).data.reason).toBe("domain_not_allowed");
+  expect((await rig.error([...remote, "--share", "navigate", `${site.origin}/away`])).data.reason).toBe(
+    "domain_not_allowed",
+  );
 });

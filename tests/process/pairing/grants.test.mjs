@@ -32,7 +32,9 @@ test("a key gives one token, again if the reply was lost, and is no bearer token
   expect(json).toMatchObject({ token: expect.stringMatching(/^gsk_sess_[0-9a-f]{48}$/), agent: "ann" });
   expect(minutesTo(json.expires)).toBe(24 * 60);
   expect((await exchange(pairing)).json.token).toBe(json.token);
-  expect([await asBearer.status("tabs"), await new PairedAgent(pairing, json.token).status("tabs")]).toEqual([401, 200]);
+  expect([await asBearer.status("tabs"), await new PairedAgent(pairing, json.token).status("tabs")]).toEqual([
+    401, 200,
+  ]);
   const [used, unknown] = [await exchange(pairing), await exchange({ ...pairing, setup_key: "gsk_setup_0" })];
   expect([used.status, used.text]).toEqual([401, unknown.text]);
 
@@ -52,7 +54,11 @@ test("revoking kills the session, every key and the command under way, and relea
   const running = ann.run("js", "hold");
   await gateway.inFlight(browser, 1);
 
-  expect(await gateway.json(["tunnel", "revoke", "ann"])).toEqual({ revoked: "ann", tokens_deleted: 3, tabs_released: 1 });
+  expect(await gateway.json(["tunnel", "revoke", "ann"])).toEqual({
+    revoked: "ann",
+    tokens_deleted: 3,
+    tabs_released: 1,
+  });
   const replies = [await running, await ann.run("tabs"), await exchange(ann.pairing), await exchange(unspent)];
   expect(replies.map(({ status }) => status)).toEqual([401, 401, 401, 401]);
   expect(await gateway.sessionIds()).toEqual([]);

@@ -97,7 +97,10 @@ test("a browser that cannot enforce a limit refuses the grant", async () => {
   const unsupported = { code: "unsupported", data: { reason: "limits_unsupported" } };
   expect(await gateway.error(["pair-agent", "--domain", "shop.test"])).toMatchObject(unsupported);
   const ann = await limited("ann", "--domain", "shop.test");
-  for (const words of [["navigate", "shop.test"], ["session", "start"]])
+  for (const words of [
+    ["navigate", "shop.test"],
+    ["session", "start"],
+  ])
     expect(await gateway.error([...ann, ...words])).toMatchObject(unsupported);
   expect(browser.calls).toEqual([]);
 
@@ -138,7 +141,9 @@ test("nothing that a page says stands outside the envelope, or can end it", asyn
     "tool.snapshot": { result: { text: said } },
     "tool.get_html": { result: { html: said } },
     "tool.tab_list": { result: { tabs: [{ tab_id: 1, title: said, url: said }] } },
-    "tool.click": { result: { dialogs: [{ type: "alert", message: said }], effects: [{ kind: "download", url: said }] } },
+    "tool.click": {
+      result: { dialogs: [{ type: "alert", message: said }], effects: [{ kind: "download", url: said }] },
+    },
     "tool.navigate": { result: { final_url: said } },
     "tool.fill": { error: { code: "not_found", message: said, data: { hint: said } } },
     "tool.text": { result: { text: said } },

@@ -24,12 +24,21 @@ test("no tunnel starts without consent, by any path, and local pairing needs non
   const config = path.join(gateway.home, "config.json");
   expect([statSync(config).mode & 0o777, JSON.parse(readFileSync(config, "utf8")).version]).toEqual([0o600, 1]);
   const refuses = async (env) => {
-    for (const words of [["tunnel", "start"], ["tunnel", "start", "--public-url", provider.url], ["pair-agent", "--tunnel"]])
+    for (const words of [
+      ["tunnel", "start"],
+      ["tunnel", "start", "--public-url", provider.url],
+      ["pair-agent", "--tunnel"],
+    ])
       expect((await gateway.error(words, { env })).message).toContain("consents");
   };
   await refuses({ BSK_PAIR_AGENT: "off" });
   await refuses({ BSK_PAIR_AGENT: "yes" });
-  for (const content of ['{"pair_agent":"ON"}', '{"pair_agent":true}', '{"pair_agent":"on"', '{"version":2,"pair_agent":"on"}']) {
+  for (const content of [
+    '{"pair_agent":"ON"}',
+    '{"pair_agent":true}',
+    '{"pair_agent":"on"',
+    '{"version":2,"pair_agent":"on"}',
+  ]) {
     gateway.write("config.json", content);
     await refuses();
   }
