@@ -82,10 +82,10 @@ test("every command does its work", async () => {
   const reads = { text: "Lamps", html: "<h1>", links: "/form.html", forms: "who", accessibility: "Lamps" };
   for (const [command, expected] of Object.entries({ ...reads, media: "Lamp", data: "og:title", snapshot: "@e" })) {
     const output = await agent.ok(command);
-    expect(output, command).toMatch(new RegExp(`^⚠ CONTENT WARNINGS: .*\n${BEGIN}\n[^]*${expected}[^]*${END}\n$`));
+    expect(output, command).toMatch(new RegExp(`^⚠ CONTENT WARNINGS: [^\n]*\n${BEGIN}\n.*${expected}.*${END}\n$`, "s"));
     expect(output, command).not.toContain("key-in-form");
   }
-  expect(await agent.ok("text")).toMatch(/^(?![^]*unseen order)[^]*half \ufffd pair/);
+  expect(await agent.ok("text")).toMatch(/^(?![\s\S]*unseen order)[\s\S]*half \ufffd pair/);
   expect(
     await rig.ok(["navigate", `${site.origin}/shop.html`]).then(() => rig.ok(["--untrusted-markers", "text"])),
   ).toMatch(/^⚠ CONTENT WARNINGS/);

@@ -41,7 +41,13 @@ test("a key gives one token, again if the reply was lost, and is no bearer token
   const seen = [await gateway.ok(["status", "--json"]), await gateway.ok(["tunnel", "agents", "--json"])];
   await gateway.stopDaemon();
   expect([...seen, gateway.logText(), gateway.logText("audit")].join()).not.toContain("gsk_");
-  expect(gateway.log("audit").map(({ method }) => method)).toEqual(["pair.create", "pair.connect", "tool.tab_list"]);
+  expect(gateway.log("audit").map(({ method }) => method)).toEqual([
+    "pair.create",
+    "pair.connect",
+    "pair.connect",
+    "tool.tab_list",
+    "daemon.stop",
+  ]);
   await gateway.startDaemon();
   expect(await new PairedAgent(pairing, json.token).status("tabs")).toBe(401);
 });
@@ -201,7 +207,7 @@ test("--local writes the key for a harness, for its owner alone", async () => {
   const { gateway } = await setUp();
   const options = { env: { HOME: gateway.home, CODEX_HOME: "" } };
   expect(await gateway.ok(["pair-agent", "--local", "codex"], options)).not.toContain("gsk_");
-  const file = path.join(gateway.home, ".codex/skills/browser-skill/browse-remote.json");
+  const file = path.join(gateway.home, ".agents/skills/browser-skill/browse-remote.json");
   const { url, setup_key, scopes, expires_at } = JSON.parse(readFileSync(file, "utf8"));
   expect([statSync(file).mode & 0o777, scopes.length, Date.parse(expires_at) > Date.now()]).toEqual([0o600, 4, true]);
   expect((await exchange({ server_url: url, setup_key })).status).toBe(200);

@@ -155,13 +155,20 @@ test("nothing that a page says stands outside the envelope, or can end it", asyn
   const commands = [["text"], ["snapshot"], ["html"], ["tabs"], ["click", "a"], ["goto", "about:blank"], ["js", said]];
   for (const words of commands) outputs.push(await ann.ok(...words));
   outputs.push(Object.values((await ann.run("fill", "a", "b")).json).join("\n"));
-  for (const words of [["text"], ["snapshot"], ["get-html"], ["click", "a"], ["evaluate", said], ["fill", "a", "b"]])
+  for (const words of [
+    ["text"],
+    ["snapshot"],
+    ["get-html"],
+    ["click", "a"],
+    ["evaluate", said],
+    ["fill", "a", "--value=b"],
+  ])
     outputs.push((await gateway.bsk(["--untrusted-markers", ...words])).all);
   outputs.push((await gateway.json(["--untrusted-markers", "snapshot"])).text);
 
   for (const output of outputs) {
     expect(output).toContain("planted");
-    expect(output.replaceAll(new RegExp(`^${BEGIN}$[^]*?${END}`, "gm"), ""), output).not.toMatch(/planted|═══/);
+    expect(output.replaceAll(new RegExp(`^${BEGIN}$[\\s\\S]*?${END}`, "gm"), ""), output).not.toMatch(/planted|═══/);
   }
   expect(outputs[0].split("\n").slice(0, 2)).toEqual(["⚠ CONTENT WARNINGS: transparent text in div", BEGIN]);
   expect(await gateway.ok(["snapshot"])).toBe(said);
