@@ -110,7 +110,7 @@ TEST(Untrusted, NoTextCanHoldAMarkerOrLoseItsWords) {
 TEST(Untrusted, WarningsAreOneLineOfAtMostEightItems) {
   EXPECT_EQ(content_warnings(json("{}")), "");
   EXPECT_EQ(content_warnings(json(R"({"hidden_content":["1","2","3","4","5","6","7","8\n","9"],"hidden_more":2})")),
-            "⚠ CONTENT WARNINGS: 1; 2; 3; 4; 5; 6; 7; 8\\n; and 3 more\n");
+            "⚠ CONTENT WARNINGS: 1; 2; 3; 4; 5; 6; 7; 8\\u000a; and 3 more\n");
 }
 
 }  // namespace
