@@ -21,8 +21,10 @@ std::string json_text(const Json& json, Format format) {
   return as_line(format == Format::json ? to_indented_text(json) : to_text(json));
 }
 
+bool shows_pages(const Verb& verb) { return row_of(verb) || (verb.traits & kShowsPages); }
+
 std::string result_text(const Verb& verb, const Json& result, Format format) {
-  if (uses_untrusted_markers() && row_of(verb)) return json_text(marked_result(result), format);
+  if (uses_untrusted_markers() && shows_pages(verb)) return json_text(marked_result(result), format);
   return json_text(result, format);
 }
 
@@ -44,7 +46,7 @@ Outcome outcome_of(const Parsed& parsed, Run run) {
 Report report_of(const Verb& verb, const Json& result) {
   const Display& display = verb.display;
   Report report = display.show ? display.show(result) : Report{as_line(fill_in(display.pattern, with_target(result)))};
-  if (!row_of(verb)) return report;
+  if (!shows_pages(verb)) return report;
   add_consequences(result, report);
   return marked_report(std::move(report), result);
 }

@@ -13,15 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::size_t kLongestProfileName = 64;
 constexpr Millis kEndWait = 5s;
 constexpr Millis kKeeperWait = 30s;
 
 fs::path launched_folder() { return Home::find().root / "browsers"; }
-
-Json record_of(const Launched& browser) {
-  const auto record = read_json_file(browser.record());
-  return record ? *record : Json();
-}
 
 bool runs(Pid pid, std::string_view words) { return command_line_of(pid).find(words) != std::string::npos; }
 
@@ -35,22 +31,55 @@ void end_orphan(const Json& record) {
   }
 }
 
-void tell_keeper(const Launched& browser) {
-  const Pid keeper = record_of(browser)["keeper_pid"].integer().value_or(0);
-  if (is_locked(browser.lock()) && runs(keeper, "bsk-helper browser launch")) ask_to_end(keeper);
+Status await_end(const Launched& browser, const Route& route) {
+  const auto lock = wait_for_lock(browser.lock(), kKeeperWait);
+  if (!lock) return Error{Code::local, cat("the browser ", quoted(browser.label()), " did not stop"), "try again"};
+  return browser.clear_away(route);
 }
 
-std::string label_of(const Launched& browser) { return from_hex(browser.folder.filename().string()).value_or(""); }
+void tell_keeper(const Launched& browser) {
+  const Pid keeper = browser.facts()["keeper_pid"].integer().value_or(0);
+  if (is_locked(browser.lock()) && runs(keeper, "bsk-helper browser launch")) ask_to_end(keeper);
+}
 
 }  // namespace
 
 // In hex, because a label may hold what a file's name may not.
 Launched Launched::with_label(std::string_view label) { return {launched_folder() / to_hex(label)}; }
 
+std::vector<Launched> Launched::running() {
+  std::vector<Launched> browsers;
+  for (const fs::path& entry : entries_of(launched_folder()))
+    if (const Launched browser{entry}; !browser.label().empty() && is_locked(browser.lock()))
+      browsers.push_back(browser);
+  return browsers;
+}
+
+std::string Launched::label() const { return from_hex(folder.filename().string()).value_or(""); }
+
+Json Launched::facts() const {
+  const auto read = read_json_file(record());
+  return read ? *read : Json();
+}
+
+Status Launched::stop(const Route& route) const {
+  tell_keeper(*this);
+  return await_end(*this, route);
+}
+
+Status check_profile_name(std::string_view name) {
+  if (!name.empty() && name.size() <= kLongestProfileName &&
+      lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos)
+    return kOk;
+  return usage_error(cat(quoted(name), " is not a profile's name"), "use letters, digits, - and _, with no folder");
+}
+
+fs::path saved_profile(std::string_view name) { return Home::find().root / "profiles" / name; }
+
 std::string profile_flag(const fs::path& profile) { return cat("--user-data-dir=", profile.string()); }
 
 Status Launched::clear_away(const Route& route) const {
-  const Json kept = record_of(*this);
+  const Json kept = facts();
   end_orphan(kept);
   if (kept.has("instance_id")) {
     // Without a daemon the key stays listed, but its only copy goes with the folder.
@@ -69,7 +98,7 @@ Outcome run_browser_stop(Invocation& call) {
   std::vector<Launched> chosen;
   for (const fs::path& entry : entries_of(launched_folder())) {
     const Launched browser{entry};
-    if (!label_of(browser).empty() && (label.is_null() || label_of(browser) == label.text())) chosen.push_back(browser);
+    if (!browser.label().empty() && (label.is_null() || browser.label() == label.text())) chosen.push_back(browser);
   }
   if (chosen.empty() && label.is_string())
     return Error{Code::not_found, cat("bsk has launched no browser with the label ", quoted(label.text())),
@@ -78,10 +107,8 @@ Outcome run_browser_stop(Invocation& call) {
   for (const Launched& browser : chosen) tell_keeper(browser);
   Json stopped = Json::Array{};
   for (const Launched& browser : chosen) {
-    const auto lock = wait_for_lock(browser.lock(), kKeeperWait);
-    if (!lock) return Error{Code::local, cat("the browser ", quoted(label_of(browser)), " did not stop"), "try again"};
-    if (const auto cleared = browser.clear_away(call.client.route()); !cleared) return cleared.error();
-    stopped.push(label_of(browser));
+    if (const auto ended = await_end(browser, call.client.route()); !ended) return ended.error();
+    stopped.push(browser.label());
   }
   return Json::object({{"stopped", stopped}});
 }

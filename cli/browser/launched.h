@@ -13,10 +13,15 @@ struct Launched {
   std::filesystem::path folder;
 
   static Launched with_label(std::string_view label);
+  static std::vector<Launched> running();
+
+  [[nodiscard]] std::string label() const;
+  // The content of its record, or null.
+  [[nodiscard]] Json facts() const;
 
   // Its keeper holds this. It lies outside the folder, which comes and goes under it.
   [[nodiscard]] std::filesystem::path lock() const { return folder.string() + ".lock"; }
-  // {version, label, keeper_pid, pid, profile, instance_id?}
+  // {version, label, keeper_pid, pid, profile, instance_id?, private?}
   [[nodiscard]] std::filesystem::path record() const { return folder / "browser.json"; }
   [[nodiscard]] std::filesystem::path extension() const { return folder / "extension"; }
   [[nodiscard]] std::filesystem::path temporary_profile() const { return folder / "profile"; }
@@ -24,8 +29,13 @@ struct Launched {
 
   // With the lock held: ends a browser whose keeper has died, withdraws its key and removes the folder.
   [[nodiscard]] Status clear_away(const Route& route) const;
+  // Tells its keeper to end it, and waits until it has.
+  [[nodiscard]] Status stop(const Route& route) const;
 };
 
+Status check_profile_name(std::string_view name);
+inline bool is_profile_name(std::string_view name) { return static_cast<bool>(check_profile_name(name)); }
+std::filesystem::path saved_profile(std::string_view name);
 std::string profile_flag(const std::filesystem::path& profile);
 
 Outcome run_browser_stop(Invocation& call);

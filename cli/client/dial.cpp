@@ -49,7 +49,8 @@ Status encrypt(Connection& connection, const Route& route) {
 Result<Connection> dial_remote(const Route& route) {
   if (route.token.empty())
     return Error{Code::local, cat("a token is needed to reach ", route.address()),
-                 "set BSK_AGENT_TOKEN or --agent-token-file; `bsk token create NAME` on the gateway makes one"};
+                 "set BSK_AGENT_TOKEN or --agent-token-file; `bsk token create NAME` on the gateway makes one"}
+        .because("no_token");
   auto socket = connect_tcp(route.host, route.port, kConnectLimit);
   if (!socket) return unreached(socket.error(), route);
   Connection connection(std::move(*socket));

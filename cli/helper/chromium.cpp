@@ -2,6 +2,7 @@
 
 #include "cli/extension_folder.h"
 #include "cli/files.h"
+#include "cli/helper/route/desktop.h"
 #include "cli/platform/interrupts.h"
 #include "cli/platform/machine.h"
 #include "cli/platform/processes.h"
@@ -28,7 +29,7 @@ std::vector<std::string> flags_for(const fs::path& profile, const Json& args) {
   // Without a screen's size, windows are clamped to 800x600.
   if (args.has("headless")) flags.insert(flags.end(), {"--headless", "--screen-info={1920x1080}"});
   // A throw-away profile is not worth a prompt to unlock the keyring.
-  if (!args.has("profile")) flags.emplace_back("--password-store=basic");
+  if (!args.has("profile") && !args["route"].has("copy")) flags.emplace_back("--password-store=basic");
   if (is_root()) flags.emplace_back("--no-sandbox");
   for (const Json& flag : args["browser_arg"].items()) flags.push_back(flag.text());
   return flags;
@@ -67,7 +68,12 @@ Status Chromium::start(const fs::path& program, const Launched& place, const fs:
     launch.arguments.push_back(cat("--load-extension=", place.extension().string()));
   else if (auto queued = load_through_pipe(launch, place.extension()); !queued)
     return queued;
+  // The person's own extensions, which may include bsk's with its key, must not run a second time.
+  if (args["route"].has("copy") && !is_branded_chrome(program))
+    launch.arguments.push_back(cat("--disable-extensions-except=", place.extension().string()));
   launch.arguments.emplace_back("about:blank");
+  if (const auto display = args["route"]["display"].integer())
+    if (auto enclosed = routes::Desktop{place, *display}.enclose(launch); !enclosed) return enclosed;
 
   const auto pid = start_process(launch);
   if (!pid) return pid.error();

@@ -27,7 +27,7 @@ Error refusal(std::string_view problem, const Route& route) {
 Result<Json> Enrolment::prepare(const std::string& label, const Json& args) {
   Json config = Json::object({{"version", kConfigVersion}, {"label", label}});
   if (client_.route().is_remote()) return prepare_remote(std::move(config), args);
-  const auto key = client_.call("browser.enrol", Json::object({{"label", label}}));
+  const auto key = client_.call("browser.enrol", Json::object({{"label", label}, {"private", args.has("route")}}));
   if (!key) return key.error();
   instance_id_ = (*key)["instance_id"].text();
   for (const auto* name : {"address", "instance_id", "browser_key"}) config.set(name, (*key)[name]);

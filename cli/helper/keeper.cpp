@@ -3,6 +3,8 @@
 #include "cli/gateway/log_files.h"
 #include "cli/helper/chromium.h"
 #include "cli/helper/enrolment.h"
+#include "cli/helper/route/chrome_copy.h"
+#include "cli/helper/route/idleness.h"
 #include "cli/output/errors.h"
 #include "cli/platform/interrupts.h"
 #include "cli/platform/processes.h"
@@ -28,16 +30,9 @@ struct Plan {
   fs::path profile;
 };
 
-bool is_profile_name(const std::string& name) {
-  return !name.empty() && name.size() <= kLongestName &&
-         lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
-}
-
 Result<Plan> plan_from(const Json& args) {
   const std::string& profile = args["profile"].text();
-  if (args.has("profile") && !is_profile_name(profile))
-    return usage_error(cat(quoted(profile), " is not a profile's name"),
-                       "use letters, digits, - and _, with no folder");
+  if (const auto valid = args.has("profile") ? check_profile_name(profile) : kOk; !valid) return valid.error();
   std::string label = profile.empty() ? "local" : profile;
   if (args.has("label")) label = trimmed(args["label"].text());
   if (label.empty() || label.size() > kLongestName || printable(label) != label)
@@ -45,8 +40,8 @@ Result<Plan> plan_from(const Json& args) {
   const auto program = find_browser();
   if (!program) return program.error();
   const Launched place = Launched::with_label(label);
-  return Plan{label, *program, place,
-              profile.empty() ? place.temporary_profile() : Home::find().root / "profiles" / profile};
+  if (const Json& copy = args["route"]["copy"]; copy.is_string()) return Plan{label, *program, place, copy.text()};
+  return Plan{label, *program, place, profile.empty() ? place.temporary_profile() : saved_profile(profile)};
 }
 
 Result<File> claim(const fs::path& lock, Error if_taken) {
@@ -86,6 +81,8 @@ Status await_registration(Enrolment& enrolment, Chromium& browser, const Plan& p
 
 Status run_browser(Invocation& call, const Plan& plan, const Reply& announce) {
   Json record = Json::object({{"label", plan.label}, {"profile", plan.profile.string()}});
+  const Json& for_route = call.args["route"];
+  if (for_route.is_object()) record.set("private", true);
   // Written as each fact is known, so that whoever clears away after a crash finds it.
   const auto note = [&](std::string_view name, const Json& value) {
     if (!value.is_null()) record.set(name, value);
@@ -96,6 +93,8 @@ Status run_browser(Invocation& call, const Plan& plan, const Reply& announce) {
     if (auto made = make_private_folder(folder); !made) return made;
   if (auto noted = note("keeper_pid", own_pid()); !noted) return noted;
 
+  if (for_route.has("cookies"))
+    if (auto copied = routes::copy_cookies(for_route["cookies"].text(), plan.profile); !copied) return copied;
   Enrolment enrolment(call.client);
   const auto config = enrolment.prepare(plan.label, call.args);
   if (!config) return config.error();
@@ -110,7 +109,11 @@ Status run_browser(Invocation& call, const Plan& plan, const Reply& announce) {
   enrolment.close();
   announce(record);
 
-  while (!is_interrupted() && !has_ended(browser.pid())) pause_for(kWatchPause);
+  routes::IdleWatch idleness(call.client, record["instance_id"].text());
+  while (!is_interrupted() && !has_ended(browser.pid())) {
+    if (for_route.is_object() && idleness.is_over()) return kOk;
+    pause_for(kWatchPause);
+  }
   if (is_interrupted()) return kOk;
   const Error death = death_of(browser, plan, "", "start it again with `bsk browser launch`");
   return death.data["status"].integer() == 0 ? Status(kOk) : death;

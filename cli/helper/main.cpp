@@ -3,6 +3,7 @@
 #include "cli/hand_over.h"
 #include "cli/helper/launch.h"
 #include "cli/helper/pair_agent.h"
+#include "cli/helper/route/verbs.h"
 #include "cli/mcp/server.h"
 #include "cli/run.h"
 #include "cli/skill/install.h"
@@ -13,12 +14,13 @@ namespace {
 
 using namespace bsk::cli;
 
-// One for each command whose row says `hand_over`.
+// One for each command, or group of them, whose row says `hand_over`.
 constexpr auto kJobs = std::to_array<std::pair<std::string_view, Run>>({
     {"browser launch", run_browser_launch},
     {"install-skill", run_install_skill},
     {"mcp", run_mcp},
     {"pair-agent", run_pair_agent},
+    {"route", routes::run_route},
     {"tunnel start", run_tunnel_start},
     {"update", run_update},
 });
@@ -29,6 +31,6 @@ int main() {
   const auto command = take_handed_command();
   if (!command) return present_error(command.error(), Format::human);
   for (const auto& [words, run] : kJobs)
-    if (words == command->verb->words) return run_command(*command, run);
+    if (command->verb->words.starts_with(words)) return run_command(*command, run);
   return present_error({bsk::Code::local, "this is not a job for bsk-helper"}, Format::human);
 }

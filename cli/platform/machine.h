@@ -16,6 +16,7 @@ std::vector<std::string> browser_programs();
 // A name with a folder in it is a path; any other is looked for on PATH.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 bool is_root();
+bool has_display();
 
 // Fails with the reason `exists` rather than replace a file, even one that appears at the last moment.
 Status move_to_new_name(const std::filesystem::path& from, const std::filesystem::path& to);

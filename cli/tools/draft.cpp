@@ -4,6 +4,7 @@
 #include "cli/platform/machine.h"
 #include "ipc/crypto/secrets.h"
 #include "ipc/text.h"
+#include "ipc/time.h"
 
 namespace bsk::cli {
 namespace {
@@ -68,6 +69,14 @@ Status Draft::finish() {
   std::error_code failure;
   fs::rename(part_, path_, failure);
   return failure ? Status(unwritable(path_, failure.message())) : kOk;
+}
+
+Destination destination_of(const Json& args, std::string_view kind, std::string_view extension, bool replaces) {
+  if (args.has("out")) return {args["out"].text(), replaces ? IfExists::replace : IfExists::fail};
+  std::error_code ignored;
+  // The random part keeps agents that act in the same millisecond apart.
+  const auto name = cat("bsk-", kind, '-', unix_ms(), '-', random_hex(2), extension);
+  return {(std::filesystem::temp_directory_path(ignored) / name).string(), IfExists::fail};
 }
 
 Status write_whole(const fs::path& path, std::string_view content, IfExists if_exists) {

@@ -10,6 +10,14 @@ namespace bsk::cli {
 
 enum class IfExists : std::uint8_t { fail, replace };
 
+struct Destination {
+  std::string path;
+  IfExists if_exists;
+};
+
+// --out, or else a new name in the temporary folder.
+Destination destination_of(const Json& args, std::string_view kind, std::string_view extension, bool replaces);
+
 class Draft {
  public:
   // Fails now if the file could not be written later, so that the browser is not asked in vain.

@@ -21,19 +21,6 @@ constexpr Staged kPdf{"tool.pdf", "transfer_id", "transfer.read", "transfer.rele
 constexpr Staged kFullPage{"tool.screenshot_full_page", "capture_id", "tool.screenshot_read",
                            "tool.screenshot_release"};
 
-struct Destination {
-  std::string path;
-  IfExists if_exists;
-};
-
-Destination destination_of(const Json& args, std::string_view kind, std::string_view extension, bool replaces) {
-  if (args.has("out")) return {args["out"].text(), replaces ? IfExists::replace : IfExists::fail};
-  std::error_code ignored;
-  // The random part keeps agents that act in the same millisecond apart.
-  const auto name = cat("bsk-", kind, '-', unix_ms(), '-', random_hex(2), extension);
-  return {(std::filesystem::temp_directory_path(ignored) / name).string(), IfExists::fail};
-}
-
 Error damaged() {
   return {Code::protocol_error, "the file did not arrive as the browser announced it", "nothing was saved; try again"};
 }

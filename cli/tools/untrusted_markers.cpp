@@ -23,7 +23,7 @@ Report marked_report(Report report, const Json& result) {
 }
 
 Json marked_result(Json result) {
-  for (const auto* field : {"text", "html", "diff", "value"})
+  for (const auto* field : {"text", "html", "diff", "value", "answer"})
     if (are_markers_on && result[field].is_string()) result.set(field, as_untrusted(result[field].text()));
   return result;
 }

@@ -9,6 +9,7 @@ namespace bsk::cli {
 
 std::vector<Section> all_sections() {
   auto sections = browser_sections();
+  std::ranges::copy(route_sections(), std::back_inserter(sections));
   std::ranges::copy(gateway_sections(), std::back_inserter(sections));
   std::ranges::copy(pairing_sections(), std::back_inserter(sections));
   std::ranges::copy(setup_sections(), std::back_inserter(sections));

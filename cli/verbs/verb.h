@@ -42,6 +42,7 @@ enum VerbTrait : std::uint8_t {
   kAlone = 2,         // refused in a batch
   kStartFlagged = 4,  // also takes the supervisor's flags
   kOneLineJson = 8,
+  kShowsPages = 16,  // prints what a page said, though it has no row in ipc/commands
 };
 
 inline constexpr int kAdministers = kOwnersOnly | kAlone;
@@ -66,6 +67,7 @@ struct Section {
 };
 
 std::vector<Section> browser_sections();
+std::vector<Section> route_sections();
 std::vector<Section> gateway_sections();
 std::vector<Section> pairing_sections();
 std::vector<Section> setup_sections();

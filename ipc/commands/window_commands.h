@@ -19,7 +19,8 @@ inline const Command kWindowCommands[] = {
     {"tool.tab_close", "tab close", Scope::write, kGated, 30'000, "Close a tab", {kNamedTab}},
     {"tool.window_resize", "window resize", Scope::meta, kGated, 30'000, "Resize the Agent Window",
      {integer("width", "Outer width").within(100, 7680).required(),
-      integer("height", "Outer height").within(100, 7680).required()}},
+      integer("height", "Outer height").within(100, 7680).required(),
+      flag("fullscreen", "Show the page alone, at the size of the screen").wire_only().native()}},
 
     {"tool.tab_borrow", "tab borrow", Scope::write, kGated, 60'000, "Ask the person to lend one of their tabs",
      {kNamedTab, negation("confirm", "no-confirm", "Has no effect: the person is always asked"), kTimeout}},

@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "ipc/platform/posix/posix.h"
+#include "ipc/platform/process.h"
 
 namespace bsk::cli {
 
@@ -15,6 +16,8 @@ std::vector<std::string> browser_programs() {
   return {"chromium",       "chromium-browser",     "google-chrome", "google-chrome-stable",
           "microsoft-edge", "microsoft-edge-stable"};
 }
+
+bool has_display() { return environment_value("DISPLAY") || environment_value("WAYLAND_DISPLAY"); }
 
 Status move_to_new_name(const std::filesystem::path& from, const std::filesystem::path& to) {
   if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return kOk;

@@ -18,6 +18,8 @@ std::vector<std::string> browser_programs() {
   return programs;
 }
 
+bool has_display() { return true; }
+
 Status move_to_new_name(const std::filesystem::path& from, const std::filesystem::path& to) {
   if (::renamex_np(from.c_str(), to.c_str(), RENAME_EXCL) == 0) return kOk;
   const bool is_taken = errno == EEXIST;

@@ -9,4 +9,6 @@ std::filesystem::path application_folder(std::string_view name) {
   return (local ? std::filesystem::path{*local} : user_folder() / "AppData" / "Local") / name;
 }
 
+bool is_writable_by_all(const std::filesystem::path& /*path*/) { return false; }
+
 }  // namespace bsk::cli

@@ -41,6 +41,8 @@ std::optional<fs::path> find_program(const std::string& name) {
 // A browser keeps its sandbox even for an administrator.
 bool is_root() { return false; }
 
+bool has_display() { return true; }
+
 Status move_to_new_name(const fs::path& from, const fs::path& to) {
   if (::MoveFileExW(from.c_str(), to.c_str(), 0)) return kOk;
   const DWORD cause = ::GetLastError();

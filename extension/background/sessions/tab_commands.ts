@@ -54,11 +54,13 @@ const close: Handler<"tool.tab_close"> = async (call) => {
   return { tab_id: id };
 };
 
-const resize: Handler<"tool.window_resize"> = async ({ session: { windowId }, params: { width, height } }) => {
+const resize: Handler<"tool.window_resize"> = async ({ session: { windowId }, params }) => {
+  const { width, height, fullscreen } = params;
   // A maximised window takes no size, but restoring one also focuses it.
   const state = (await chrome.windows.get(windowId)).state === "normal" ? undefined : "normal";
+  const wish = fullscreen ? ({ state: "fullscreen" } as const) : ({ state, width, height } as const);
   // The browser may not grant the whole wish, so the answer is the size that it reports.
-  const window = await chrome.windows.update(windowId, { state, width, height }).catch((thrown) => {
+  const window = await chrome.windows.update(windowId, wish).catch((thrown) => {
     throw new ToolError("invalid_params", `the window cannot be ${width}x${height}: ${messageOf(thrown)}`, {
       hint: "choose a size that fits the screen, or use `bsk emulate --width W --height H`",
     });

@@ -89,7 +89,14 @@ export const screenshot: Handler<"tool.screenshot"> = (call) =>
         ? undefined
         : await atOnce(page, { ref }, (world) => boundsInViewport(page, world, { ref }, true));
     const image = await capture(page, area, annotate);
-    return { ...sizeOf(image), image_base64: image };
+    const size = sizeOf(image);
+    if (!call.params.measure_viewport) return { ...size, image_base64: image };
+    const width = Math.round((await viewOf(page)).outerWidth);
+    return {
+      ...size,
+      image_base64: image,
+      viewport: { width, height: Math.round((size.height * width) / size.width) },
+    };
   });
 
 export const screenshotFullPage: Handler<"tool.screenshot_full_page"> = (call) =>

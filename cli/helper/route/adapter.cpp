@@ -1,0 +1,89 @@
+#include "cli/helper/route/adapter.h"
+
+#include "cli/files.h"
+#include "cli/helper/child.h"
+#include "cli/helper/route/methods.h"
+#include "cli/helper/route/opagent.h"
+#include "cli/helper/route/opagent_reply.h"
+#include "cli/platform/machine.h"
+#include "ipc/json/read.h"
+#include "ipc/read_file.h"
+#include "ipc/text.h"
+
+namespace bsk::cli::routes {
+namespace {
+
+constexpr std::size_t kLargestTemplate = 256 << 10;
+
+// Whatever the module logs goes to stderr, so that stdout holds the answer alone.
+constexpr std::string_view kNodeShim = R"(import { json } from 'node:stream/consumers';
+import { pathToFileURL } from 'node:url';
+globalThis.console = new console.Console(process.stderr);
+try {
+  const { op, step, reply } = await json(process.stdin);
+  const adapter = await import(pathToFileURL(process.argv[1]));
+  if (typeof adapter[op] !== 'function') throw new Error('it exports no function ' + op);
+  const answer = await (op === 'parse' ? adapter.parse(reply, step) : adapter.request(step));
+  process.stdout.write(JSON.stringify(answer ?? null), () => process.exit(0));
+} catch (error) {
+  process.stderr.write(String(error), () => process.exit(1));
+})";
+
+Error no_adapter(std::string message, std::string hint) {
+  return Error{Code::unsupported, std::move(message), std::move(hint)}.because("no_adapter").with("status", 500);
+}
+
+Outcome consult(Launch launch, const Json& question) {
+  launch.arguments.push_back(question["op"].text());
+  const Millis limit = question["step"]["agent"]["timeout_s"].integer().value_or(0) * 1s;
+  auto output = run_child("the adapter", std::move(launch), to_text(question), limit);
+  if (!output) return output.error();
+  auto answer = parse_json(std::move(*output));
+  if (answer && answer->is_object()) return answer;
+  return Error{Code::protocol_error, cat("the adapter's answer to ", question["op"].text(), " is not a JSON object"),
+               "it must print one object on stdout, and anything else on stderr"};
+}
+
+Result<Adapter> owners_adapter(const std::string& path) {
+  if (!is_there(path))
+    return no_adapter(cat("there is no adapter at ", printable(path)), cat("correct `adapter` in ", kMethodsFile));
+  const bool is_module = path.ends_with(".mjs");
+  const auto program = find_program(is_module ? "node" : path);
+  if (!program)
+    return is_module ? no_adapter("an .mjs adapter needs node, which is not on PATH", "install Node.js")
+                     : no_adapter(cat("the adapter ", printable(path), " cannot be run"),
+                                  "make it executable, or name it .mjs");
+  Launch launch{.program = *program};
+  if (is_module) launch.arguments = {"--input-type=module", "--eval", std::string(kNodeShim), path};
+  return Adapter{[launch](const Json& step) {
+                   return consult(launch, Json::object({{"op", "request"}, {"step", step}}));
+                 },
+                 [launch](const Json& reply, const Json& step) {
+                   return consult(launch, Json::object({{"op", "parse"}, {"step", step}}).set("reply", reply));
+                 }};
+}
+
+Result<std::string> prompt_template_of(const Json& agent) {
+  const std::string& path = agent["prompt_template"].text();
+  if (path.empty()) return std::string(kOpagentTemplate);
+  auto text = read_text_file(path, kLargestTemplate);
+  if (!text) return text;
+  std::erase(*text, '\r');
+  if (text->find("{task}") != std::string::npos) return std::string(trimmed(*text));
+  return Error{Code::invalid_params, cat("the prompt template ", printable(path), " has no {task}"),
+               "put {task} where the goal belongs"};
+}
+
+}  // namespace
+
+Result<Adapter> adapter_for(const Json& agent) {
+  if (agent.has("adapter")) return owners_adapter(agent["adapter"].text());
+  if (agent["protocol"].text() != "opagent-v1")
+    return no_adapter(cat("there is no adapter for the protocol ", quoted(agent["protocol"].text())),
+                      cat("in ", kMethodsFile, ", give the agent protocol = \"opagent-v1\" or an `adapter`"));
+  const auto prompt = prompt_template_of(agent);
+  if (!prompt) return prompt.error();
+  return Adapter{[prompt = *prompt](const Json& step) { return opagent_request(step, prompt); }, opagent_parse};
+}
+
+}  // namespace bsk::cli::routes

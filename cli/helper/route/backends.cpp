@@ -1,0 +1,264 @@
+#include "cli/helper/route/backends.h"
+
+#include <algorithm>
+
+#include "cli/helper/detached.h"
+#include "cli/helper/route/chrome_copy.h"
+#include "cli/helper/route/failures.h"
+#include "cli/helper/route/store.h"
+#include "cli/platform/interrupts.h"
+#include "cli/platform/machine.h"
+#include "cli/verbs/catalog.h"
+#include "cli/waiting.h"
+#include "ipc/crypto/secrets.h"
+#include "ipc/text.h"
+
+namespace bsk::cli::routes {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Millis kTurnWait = 240s;
+constexpr int kMostDesktops = 2;
+constexpr std::size_t kNameInLabel = 32;
+constexpr std::string_view kLabelPrefix = "route-";
+// A private browser's keeper is a member of its own, so that it sees the browser whichever agents come and go.
+constexpr std::string_view kKeeperAgent = "route keeper";
+
+std::string label_for(std::string_view backend, const std::string& name) {
+  if (name.size() <= kNameInLabel) return cat(kLabelPrefix, backend, '-', name);
+  return cat(kLabelPrefix, backend, '-', cut_to(name, kNameInLabel), '-', id_of_key(hmac_sha256("label", name)));
+}
+
+// Launching, joining and leaving one browser take turns.
+Result<File> take_turn(const std::string& label) {
+  const fs::path lock = routes_folder() / "turns" / cat(to_hex(label), ".lock");
+  if (const auto made = make_room_for(lock); !made) return made.error();
+  return wait_for_lock(lock, kTurnWait);
+}
+
+// Gives the record of the running browser that uses this folder, or null.
+Json browser_on(const fs::path& profile) {
+  for (const Launched& browser : Launched::running())
+    if (Json record = browser.facts(); record["profile"].text() == profile.string()) return record;
+  return {};
+}
+
+Outcome launch_private(const Opening& opening, Json args) {
+  Json flags = opening.profile.settings["browser_args"];
+  args.set("agent_id", kKeeperAgent).set("browser_arg", std::move(flags));
+  return start_detached(*find_verb("browser launch"), std::move(args),
+                        {Code::local, "the browser's keeper died", "clear up with `bsk browser stop --all`"});
+}
+
+// A session that was there before is not the route's to end, so the route takes a tab in it.
+Status take_own_tab(Rung& rung) {
+  const auto tab = rung.tool("tool.tab_create");
+  if (!tab) {
+    rung.held.take("session_id");
+    return tab.error();
+  }
+  rung.held.set("own_tab", (*tab)["tab_id"]);
+  return kOk;
+}
+
+Status enter_default_session(Rung& rung, const Json& browser, const Json& share) {
+  const auto before = ask(rung.gateway, "session.list");
+  if (!before) return before.error();
+  const auto tabs =
+      ask(rung.gateway, "tool.tab_list",
+          Json::object({{"default_session", true}, {"browser", browser}, {"share", share}, {"scope", "agent"}}));
+  const auto after = tabs ? ask(rung.gateway, "session.list") : tabs;
+  if (!after) return after.error();
+  for (const Json& session : (*after)["sessions"].items()) {
+    const auto is_in_it = [&](const Json& tab) {
+      return tab["window_id"].integer() == session["agent_window_id"].integer();
+    };
+    if (!session["default"].is_true() || std::ranges::none_of((*tabs)["tabs"].items(), is_in_it)) continue;
+    rung.held.set("session_id", session["session_id"]).set("browser", session["browser_instance_id"]);
+    const bool is_new = find_in((*before)["sessions"], "session_id", session["session_id"].text()).is_null();
+    return is_new ? kOk : take_own_tab(rung);
+  }
+  return Error{Code::protocol_error, "the session ended as soon as it had started", "try again"};
+}
+
+Status enter_extension(Rung& rung, const Opening& opening) {
+  if (const std::string& id = opening.asker.session; !id.empty()) {
+    const auto listed = ask(rung.gateway, "session.list");
+    if (!listed) return listed.error();
+    rung.held.set("session_id", id)
+        .set("browser", find_in((*listed)["sessions"], "session_id", id)["browser_instance_id"]);
+    return take_own_tab(rung);
+  }
+  const auto listed = ask(rung.gateway, "browser.list");
+  if (!listed) return listed.error();
+  Json::Array lent = (*listed)["browsers"].items();
+  const bool has_private = std::erase_if(lent, [](const Json& browser) { return browser["private"].is_true(); }) > 0;
+  if (lent.empty())
+    return Error{Code::no_browser_connected, "no browser is connected to the gateway",
+                 "run `bsk browser launch`, or connect the extension in a browser"};
+  Json browser = opening.options["browser"];
+  if (browser.is_null()) browser = find_in(lent, "label", opening.profile.name)["instance_id"];
+  if (browser.is_null() && has_private && lent.size() == 1) browser = lent.front()["instance_id"];
+  return enter_default_session(rung, browser, opening.options["share"]);
+}
+
+Status enter_launched(Rung& rung, const Opening& opening, const Json& record) {
+  const Json& browser = record["instance_id"];
+  rung.held.set("browser", browser).set("label", record["label"]);
+  if (record["private"].is_true())
+    if (const auto joined = ask(rung.gateway, "browser.join", Json::object({{"browser", browser}})); !joined)
+      return joined.error();
+  const Json& share = opening.options["share"];
+  if (opening.asker.session.empty()) return enter_default_session(rung, browser, share);
+  const auto started =
+      ask(rung.gateway, "session.start", Json::object({{"browser_instance_id", browser}, {"share", share}}));
+  if (!started) return started.error();
+  rung.held.set("session_id", (*started)["session_id"]);
+  return kOk;
+}
+
+Status join_running(Rung& rung, const Opening& opening, const Json& record) {
+  // One that was launched with --host has no id here.
+  if (opening.options["join"].boolean() == false || !record.has("instance_id"))
+    return conflict(Code::permission_denied, "profile_in_use",
+                    cat("a browser is already running on the profile ", opening.profile.name),
+                    "leave out --no-join, or choose another --profile");
+  if (auto entered = enter_launched(rung, opening, record); !entered) return entered;
+  const auto browsers = ask(rung.gateway, "browser.list");
+  if (!browsers) return browsers.error();
+  const Json owners = find_in((*browsers)["browsers"], "instance_id", record["instance_id"].text())["owners"];
+  const auto other =
+      std::ranges::find_if(owners.items(), [&](const Json& one) { return one.text() != rung.gateway.agent_id; });
+  rung.held.set("joined", true).set("owner", other == owners.items().end() ? Json(rung.gateway.agent_id) : *other);
+  return kOk;
+}
+
+Status enter_amux(Rung& rung, const Opening& opening) {
+  const Profile& profile = opening.profile;
+  if (const Json running = browser_on(saved_profile(profile.name)); running.is_object())
+    return join_running(rung, opening, running);
+  Json args =
+      Json::object({{"label", label_for("amux", profile.name)}, {"profile", profile.name}, {"route", Json::object()}});
+  if (profile.settings["headless"].boolean().value_or(!has_display())) args.set("headless", true);
+  const auto launched = launch_private(opening, std::move(args));
+  return launched ? enter_launched(rung, opening, *launched) : launched.error();
+}
+
+Status enter_cdp(Rung& rung, const Opening& opening) {
+  const Profile& profile = opening.profile;
+  const Json& chosen = profile.settings["chrome_profile"];
+  if (chosen.is_null())
+    return Error{Code::no_browser_connected, cat("no Chrome profile is configured for the profile ", profile.name),
+                 cat("the owner sets chrome_profile under [profile.", profile.name, "] in ", kMethodsFile)};
+  const auto source = find_chrome_profile(chosen.text());
+  if (!source) return source.error();
+  const fs::path copy = copy_folder(profile.name);
+  const Json running = browser_on(copy);
+  if (opening.options["refresh"].is_true() || facts_of_copy(copy)["source"].text() != source->string()) {
+    if (running.is_object())
+      return conflict(Code::permission_denied, "copy_in_use", "the copy cannot be made again while a route is using it",
+                      "stop that route first");
+    if (auto made = make_copy(*source, copy); !made) return made;
+  }
+  rung.held.set("profile", chosen).set("copy", facts_of_copy(copy));
+  if (running.is_object()) return join_running(rung, opening, running);
+  const auto launched = launch_private(opening, Json::object({{"label", label_for("cdp", profile.name)},
+                                                              {"headless", true},
+                                                              {"route", Json::object({{"copy", copy.string()}})}}));
+  return launched ? enter_launched(rung, opening, *launched) : launched.error();
+}
+
+// The page alone is shown, as on the other rungs. X has no window manager here to grant the size.
+Status fill_screen(const Rung& rung) {
+  const auto [width, height] = kDesktopSize;
+  const auto shown =
+      rung.tool("tool.window_resize", Json::object({{"width", width}, {"height", height}, {"fullscreen", true}}));
+  if (!shown) return shown.error();
+  return rung.desktop().drive(
+      split(cat("search --sync --maxdepth 1 --name . windowmove %@ 0 0 windowsize %@ ", width, ' ', height), ' '));
+}
+
+Status enter_cua(Rung& rung, const Opening& opening) {
+  const auto is_desktop = [](const Launched& browser) { return browser.label().starts_with(label_for("cua", "")); };
+  if (std::ranges::count_if(Launched::running(), is_desktop) >= kMostDesktops)
+    return conflict(Code::permission_denied, "too_many_desktops",
+                    cat(kMostDesktops, " desktops are running, which is the limit"), "stop another route first");
+  if (auto installed = Desktop::ensure_programs(); !installed) return installed;
+  const std::string cookies = opening.profile.cua_profile();
+  rung.held.set("profile", cookies).set("display", Desktop::unused_display());
+  const Json desktop = Json::object({{"display", rung.held["display"]}, {"cookies", saved_profile(cookies).string()}});
+  const auto launched =
+      launch_private(opening, Json::object({{"label", label_for("cua", opening.asker.key())}, {"route", desktop}}));
+  if (!launched) return launched.error();
+  const auto entered = enter_launched(rung, opening, *launched);
+  return entered ? fill_screen(rung) : entered;
+}
+
+constexpr std::pair<std::string_view, Status (*)(Rung&, const Opening&)> kEntrances[] = {
+    {"extension", enter_extension}, {"amux", enter_amux}, {"cdp", enter_cdp}, {"cua", enter_cua}};
+
+Status leave_session(const Rung& rung) {
+  if (!rung.held.has("session_id")) return kOk;
+  if (const auto alive = rung.check_alive(); !alive) {
+    const std::string& reason = alive.error().reason();
+    return reason == "route_ended" || reason == "browser_lost" || reason == "not_running" ? kOk : alive;
+  }
+  const Json& tab = rung.held["own_tab"];
+  const auto left =
+      tab.is_null() ? rung.tool("session.stop") : rung.tool("tool.tab_close", Json::object({{"tab_id", tab}}));
+  if (!left) return left.error().code == Code::not_found ? Status(kOk) : left.error();
+  if ((*left)["failed"].items().empty()) return kOk;
+  return Error{Code::cdp_failed, cat("the session did not stop: ", to_text((*left)["failed"])),
+               "run `bsk route stop` again"};
+}
+
+Status leave_browser(const Rung& rung) {
+  const Launched place = Launched::with_label(rung.held["label"].text());
+  const Json record = place.facts();
+  const std::string& id = rung.held["browser"].text();
+  if (!record["private"].is_true() || record["instance_id"].text() != id) return kOk;
+  const auto listed = ask(Route{.agent_id = std::string(kKeeperAgent)}, "browser.list");
+  const Json browser = listed ? find_in((*listed)["browsers"], "instance_id", id) : Json();
+  if (browser["session_count"].integer().value_or(0) == 0) return place.stop(rung.gateway);
+  if (browser["owners"].holds_text(rung.gateway.agent_id)) return kOk;
+  const auto left = ask(rung.gateway, "browser.leave", Json::object({{"browser", id}}));
+  return left ? Status(kOk) : left.error();
+}
+
+// One turn for all desktops, so that their count is exact.
+std::string turn_of(const Rung& rung) {
+  return rung.backend() == "cua" ? rung.backend() : label_for(rung.backend(), rung.held["selected_profile"].text());
+}
+
+Status release_in_turn(const Rung& rung) {
+  const auto left = leave_session(rung);
+  return left ? leave_browser(rung) : left;
+}
+
+}  // namespace
+
+Result<Rung> open_rung(const std::string& backend, const Opening& opening) {
+  const std::string& profile = opening.profile.name;
+  Rung rung{opening.asker.gateway_for(backend),
+            Json::object({{"backend", backend}, {"profile", profile}, {"selected_profile", profile}})};
+  auto turn = backend == "extension" ? File{} : take_turn(turn_of(rung));
+  if (!turn) return turn.error();
+  const auto* entrance = std::ranges::find(kEntrances, backend, [](const auto& row) { return row.first; });
+  const Status entered = entrance->second(rung, opening);
+  if (entered) *turn = {};
+  const auto opened = entered ? rung.navigate(opening.url) : entered.error();
+  if (opened) return rung;
+
+  take_interrupt();
+  // The refusal says more than a failure to tidy up would.
+  static_cast<void>(entered ? release_rung(rung) : release_in_turn(rung));
+  return opened.error();
+}
+
+Status release_rung(const Rung& rung) {
+  const auto turn = rung.backend() == "extension" ? File{} : take_turn(turn_of(rung));
+  return turn ? release_in_turn(rung) : turn.error();
+}
+
+}  // namespace bsk::cli::routes

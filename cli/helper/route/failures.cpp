@@ -1,0 +1,66 @@
+#include "cli/helper/route/failures.h"
+
+#include <algorithm>
+#include <array>
+
+namespace bsk::cli::routes {
+namespace {
+
+// Their codes are those of faults.
+constexpr auto kGatewayRefusals = std::to_array<std::string_view>(
+    {"no_token", "unknown_key", "bad_token", "impostor", "no_encryption", "encryption_required"});
+constexpr auto kSitesDoing = std::to_array<std::string_view>(
+    {"navigation_failed", "navigation_refused", "navigation_pending", "script_timeout", "debugger_detached"});
+
+bool has_reason_in(const auto& reasons, const Error& error) { return std::ranges::count(reasons, error.reason()) > 0; }
+
+}  // namespace
+
+int status_of(const Error& error) {
+  if (const auto given = error.data["status"].integer(); given >= 400 && given < 600) return static_cast<int>(*given);
+  if (has_reason_in(kGatewayRefusals, error)) return 401;
+  if (has_reason_in(kSitesDoing, error)) return 422;
+  if (error.reason() == "session_busy") return 409;
+  switch (error.code) {
+    case Code::invalid_params:
+    case Code::unsupported:
+    case Code::unknown_method:
+    case Code::version_too_old:
+      return 400;
+    case Code::permission_denied:
+    case Code::user_aborted:
+      return 403;
+    case Code::not_found:
+      return 404;
+    case Code::multiple_browsers_online:
+    case Code::cancelled:
+      return 409;
+    case Code::no_browser_connected:
+      return 503;
+    case Code::timeout:
+      return 504;
+    default:
+      return 502;
+  }
+}
+
+bool is_fault(const Error& error) { return status_of(error) >= 500; }
+
+Error with_status(Error error) {
+  const int status = status_of(error);
+  return std::move(error).with("status", status);
+}
+
+Error conflict(Code code, std::string_view reason, std::string message, std::string hint) {
+  return Error{code, std::move(message), std::move(hint)}.because(reason).with("status", 409);
+}
+
+Error denial(std::string_view reason, std::string message, std::string hint) {
+  return Error{Code::permission_denied, std::move(message), std::move(hint)}.because(reason);
+}
+
+Error unprocessable(std::string message, std::string hint) {
+  return Error{Code::invalid_params, std::move(message), std::move(hint)}.with("status", 422);
+}
+
+}  // namespace bsk::cli::routes

@@ -1,0 +1,112 @@
+#include "cli/helper/route/methods.h"
+
+#include "cli/helper/http.h"
+#include "cli/helper/route/failures.h"
+#include "cli/helper/route/redaction.h"
+#include "cli/platform/folders.h"
+#include "ipc/home.h"
+#include "ipc/read_file.h"
+#include "ipc/text.h"
+
+namespace bsk::cli::routes {
+namespace {
+
+constexpr std::size_t kLargestMethodsFile = 1 << 20;
+
+Json list_of(const std::vector<std::string>& texts) { return Json::Array(texts.begin(), texts.end()); }
+
+Result<Methods> read_methods() {
+  const auto path = methods_path();
+  const auto text = read_text_file(path, kLargestMethodsFile);
+  if (!text) return text.error().reason() == "missing" ? Result<Methods>(Methods::built_in()) : text.error();
+  // It names programs to run, and where screenshots go.
+  if (is_writable_by_all(path))
+    return Error{Code::local, cat(path.string(), " may be changed by any user"), "run `chmod o-w` on it"};
+  return parse_methods(*text);
+}
+
+}  // namespace
+
+std::filesystem::path methods_path() { return Home::find().root / kMethodsFile; }
+
+Json agent_defaults() {
+  return Json::object({{"model", "qwen-vl"},
+                       {"enabled", false},
+                       {"max_steps", 15},
+                       {"timeout_s", 180},
+                       {"temperature", 0},
+                       {"max_tokens", 512},
+                       {"history_steps", 2},
+                       {"settle_ms", 800}});
+}
+
+Methods Methods::built_in() {
+  Json opagent = Json::object({{"id", "opagent"},
+                               {"protocol", "opagent-v1"},
+                               {"title", "OpAgent, as a single model"},
+                               {"source", "https://github.com/codefuse-ai/OpAgent"},
+                               {"endpoint", "http://127.0.0.1:18080/v1/chat/completions"}});
+  const Json defaults = agent_defaults();
+  for (const auto& [name, value] : defaults.members()) opagent.set(name, value);
+  opagent.set("model", "OpAgent-32B-Q4").set("max_tokens", 1024);
+  Methods methods{.ladder = {}, .agents = {opagent}};
+  for (const Backend& backend : kBackends) methods.ladder.emplace_back(backend.id);
+  return methods;
+}
+
+Methods Methods::load() {
+  auto read = read_methods();
+  if (read) return std::move(*read);
+  const Error& error = read.error();
+  Methods methods = built_in();
+  methods.errors.push_back(cat(error.message, error.hint.empty() ? "" : "; ", error.hint));
+  return methods;
+}
+
+Result<Json> choose_agent(const Methods& methods, const Json& name) {
+  const std::string how = cat("the owner enables one with `enabled = true` under its [[agent]] in ", kMethodsFile);
+  std::vector<std::string> ids;
+  for (const Json& agent : methods.agents) {
+    const bool is_enabled = agent["enabled"].is_true();
+    ids.push_back(agent["id"].text());
+    if (name.is_null() ? !is_enabled : ids.back() != name.text()) continue;
+    if (is_enabled) return agent;
+    return conflict(Code::permission_denied, "agent_disabled", cat("the agent ", quoted(ids.back()), " is disabled"),
+                    how);
+  }
+  if (name.is_null()) return conflict(Code::permission_denied, "agent_disabled", "no agent is enabled", how);
+  return Error{Code::invalid_params, cat("there is no agent ", quoted(name.text()), "; there are: ", join(ids, ", ")),
+               "see `bsk route methods`"}
+      .because("unknown_agent")
+      .with("agents", list_of(ids));
+}
+
+std::string exposure_warning(const Json& agent) {
+  const std::string& endpoint = agent["endpoint"].text();
+  if (endpoint.empty() || is_loopback_url(endpoint)) return {};
+  return cat("the agent ", quoted(agent["id"].text()), " sends screenshots to ", http_host_of(endpoint).value_or(""),
+             ", which is not loopback and will see signed-in pages");
+}
+
+Json describe(const Methods& methods) {
+  Json::Array backends;
+  for (const Backend& backend : kBackends)
+    backends.push_back(Json::object({{"id", backend.id}, {"description", backend.description}}));
+  auto warnings = methods.warnings;
+  auto agents = methods.agents;
+  for (Json& agent : agents) {
+    if (auto warning = exposure_warning(agent); !warning.empty()) warnings.push_back(std::move(warning));
+    if (agent.has("endpoint")) agent.set("endpoint", without_secrets(agent["endpoint"].text()));
+  }
+  return Json::object({{"version", kMethodsVersion},
+                       {"file", methods_path().string()},
+                       {"ladder", list_of(methods.ladder)},
+                       {"backends", backends},
+                       {"agents", agents},
+                       {"profiles", methods.profiles},
+                       {"guarded_sites", methods.guarded_sites},
+                       {"methods_errors", list_of(methods.errors)},
+                       {"methods_warnings", list_of(warnings)}});
+}
+
+}  // namespace bsk::cli::routes

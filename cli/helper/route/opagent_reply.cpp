@@ -1,0 +1,147 @@
+#include "cli/helper/route/opagent_reply.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "ipc/json/read.h"
+#include "ipc/text.h"
+
+namespace bsk::cli::routes {
+namespace {
+
+constexpr double kGridEnd = 1000;
+constexpr double kUsualScroll = 300;
+constexpr double kLongestScroll = 100'000;
+constexpr double kUsualWait = 2;
+constexpr double kLongestWait = 30;
+// Parsing every block of a reply that is all braces would take quadratic time.
+constexpr std::size_t kMostCandidates = 64;
+
+std::string without_chat_markers(std::string_view text) {
+  constexpr std::string_view kStart = "<|im_start|>";
+  constexpr std::string_view kEnd = "<|im_end|>";
+  std::string kept;
+  while (!text.empty()) {
+    if (text.starts_with(kStart)) {
+      text.remove_prefix(std::min(text.size(), text.find_first_not_of("abcdefghijklmnopqrstuvwxyz", kStart.size())));
+    } else if (text.starts_with(kEnd)) {
+      text.remove_prefix(kEnd.size());
+    } else {
+      kept += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return kept;
+}
+
+std::optional<std::string_view> between(std::string_view text, std::string_view open, std::string_view close) {
+  const auto start = text.find(open);
+  const auto end = start == std::string_view::npos ? start : text.find(close, start + open.size());
+  if (end == std::string_view::npos) return std::nullopt;
+  return trimmed(text.substr(start + open.size(), end - start - open.size()));
+}
+
+// From the brace that begins `text` to its partner. Braces inside strings do not count.
+std::string_view balanced_block(std::string_view text) {
+  int depth = 0;
+  bool is_in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '"') is_in_string = !is_in_string;
+    if (is_in_string && text[at] == '\\') ++at;
+    if (is_in_string) continue;
+    if (text[at] == '{') ++depth;
+    if (text[at] == '}' && --depth == 0) return text.substr(0, at + 1);
+  }
+  return {};
+}
+
+Json find_call(std::string_view text) {
+  std::vector<std::string_view> candidates{between(text, "<tool_call>", "</tool_call>").value_or("")};
+  for (auto at = text.find('{'); at != std::string_view::npos && candidates.size() < kMostCandidates;
+       at = text.find('{', at + 1))
+    candidates.push_back(balanced_block(text.substr(at)));
+  for (const std::string_view candidate : candidates)
+    if (const auto call = parse_json(std::string(candidate)); call && (*call)["name"].is_string()) return *call;
+  return {};
+}
+
+// Null unless it is two numbers.
+Json pixel_of(const Json& coords, const Json& image) {
+  const auto& pair = coords.items();
+  if (pair.size() != 2 || !pair[0].number() || !pair[1].number()) return {};
+  const bool is_grid =
+      std::ranges::all_of(pair, [](const Json& value) { return value.number() >= 0 && value.number() <= kGridEnd; });
+  const auto pixel = [&](const Json& value, const Json& side) -> Json {
+    const double length = side.number().value_or(0);
+    return is_grid ? Json(std::llround(std::min(value.number().value_or(0) / kGridEnd * length, length - 1))) : value;
+  };
+  return Json::object({{"x", pixel(pair[0], image["w"])}, {"y", pixel(pair[1], image["h"])}});
+}
+
+std::string content_of(const Json& arguments) {
+  const Json& content = arguments["content"];
+  return content.is_string() || content.is_null() ? content.text() : to_text(content);
+}
+
+Json scroll_of(bool is_sideways, const Json& arguments) {
+  const std::string direction = lower_case(arguments["direction"].text());
+  const auto distance =
+      std::llround(std::min(std::abs(arguments["distance"].number().value_or(kUsualScroll)), kLongestScroll));
+  const auto signed_distance = direction == "up" || direction == "left" ? -distance : distance;
+  return Json::object(
+      {{"kind", "scroll"}, {"dx", is_sideways ? signed_distance : 0}, {"dy", is_sideways ? 0 : signed_distance}});
+}
+
+Json meaning_of(const std::string& tool, const Json& arguments, const Json& image) {
+  const auto unusable = [](const std::string& why) { return Json::object({{"error", why}}); };
+  const auto action = [](const Json& what) { return Json::object({{"action", what}}); };
+  if (tool == "answer" || tool == "stop" || tool == "finish" || tool == "done")
+    return Json::object({{"done", Json::object({{"answer", content_of(arguments)}})}});
+  if (tool == "new_tab" || tool == "tab_focus") return unusable("a route has one tab");
+  if (tool == "go_back" || tool == "go_forward") return action(Json::object({{"kind", tool.substr(3)}}));
+  if (tool == "scroll" || tool == "hscroll") return action(scroll_of(tool == "hscroll", arguments));
+  if (tool == "wait") {
+    const double seconds = std::clamp(arguments["seconds"].number().value_or(kUsualWait), 0.0, kLongestWait);
+    return action(Json::object(
+        {{"kind", tool}, {"seconds", seconds == std::floor(seconds) ? Json(std::llround(seconds)) : Json(seconds)}}));
+  }
+  if (tool == "goto")
+    return arguments["url"].text().empty() ? unusable("goto needs a url")
+                                           : action(Json::object({{"kind", tool}, {"url", arguments["url"]}}));
+
+  const bool points = tool == "click" || tool == "double_click" || tool == "hover" || tool == "move_to";
+  if (!points && tool != "type" && tool != "press") return unusable(cat("there is no tool ", quoted(tool)));
+  const Json pixel = pixel_of(arguments["coords"], image);
+  if (pixel.is_null() && (points || !arguments["coords"].is_null()))
+    return unusable(cat(tool, " needs coords, as [x, y]"));
+  Json what = Json::object({{"kind", tool == "move_to" ? "hover" : tool}});
+  const Json& enter = arguments["press_enter_after"];
+  if (tool == "type") what.set("text", content_of(arguments)).set("enter", enter.is_true() || enter.number() == 1);
+  if (tool == "press") what.set("kind", "key").set("key", arguments["key"].text().empty() ? "Enter" : arguments["key"]);
+  for (const auto& [axis, value] : pixel.members()) what.set(axis, value);
+  return action(what);
+}
+
+}  // namespace
+
+Json opagent_parse(const Json& reply, const Json& step) {
+  const auto& choices = reply["choices"].items();
+  const Json message = choices.empty() ? Json::object({{"content", reply}}) : choices.front()["message"];
+  const std::string content = without_chat_markers(message["content"].text());
+  const std::string& aside = message["reasoning_content"].text();
+  // A server that splits off the reasoning may take the call with it.
+  const std::string& text = trimmed(content).empty() ? aside : content;
+  auto think = between(text, "<think>", "</think>");
+  if (!think) think = between(text, "[Start thinking]", "[End thinking]");
+  if (!think && !aside.empty()) think = trimmed(aside);
+
+  const Json call = find_call(text);
+  Json parsed = call.is_null()
+                    ? Json::object({{"error", "the reply holds no tool call"}})
+                    : meaning_of(call["name"].text(), call["arguments"], step["image"]).set("tool", call["name"]);
+  if (think) parsed.set("think", *think);
+  return parsed;
+}
+
+}  // namespace bsk::cli::routes

@@ -1,0 +1,82 @@
+#include "cli/helper/route/rung.h"
+
+#include <algorithm>
+
+#include "cli/client/client.h"
+#include "cli/helper/route/failures.h"
+#include "cli/helper/route/idleness.h"
+#include "cli/waiting.h"
+#include "ipc/crypto/secrets.h"
+#include "ipc/text.h"
+
+namespace bsk::cli::routes {
+namespace {
+
+// The gateway gives up sooner, and knows more about why.
+constexpr Millis kCallLimit = 120s;
+// A browser whose service worker restarted is back well within this.
+constexpr Millis kResumeWait = 5s;
+
+}  // namespace
+
+std::string Asker::key() const {
+  const Json who = Json::Array{gateway.agent_id, gateway.is_remote() ? gateway.address() : "", session};
+  return id_of_key(hmac_sha256(cat("route ", gateway.token), to_text(who)));
+}
+
+Route Asker::gateway_for(std::string_view backend) const {
+  if (backend == "extension") return gateway;
+  return {.agent_id = gateway.agent_id, .may_start = gateway.may_start, .verbose = gateway.verbose};
+}
+
+Outcome ask(const Route& gateway, std::string_view method, const Json& params) {
+  return Client(gateway).call(method, params, kCallLimit);
+}
+
+Json find_in(const Json& list, std::string_view field, const std::string& value) {
+  const auto found = std::ranges::find(list.items(), value, [&](const Json& item) { return item[field].text(); });
+  return found == list.items().end() ? Json() : *found;
+}
+
+Desktop Rung::desktop() const {
+  return {Launched::with_label(held["label"].text()), held["display"].integer().value_or(0)};
+}
+
+Outcome Rung::tool(std::string_view method, Json params) const {
+  return ask(gateway, method, params.set("session_id", held["session_id"]));
+}
+
+Outcome Rung::navigate(const std::string& url) const { return tool("tool.navigate", Json::object({{"url", url}})); }
+
+Outcome Rung::current_tab() const {
+  auto listed = tool("tool.tab_list", Json::object({{"scope", "agent"}}));
+  if (!listed) return listed;
+  for (const Json& tab : (*listed)["tabs"].items())
+    if (tab["active"].is_true()) return tab;
+  return Json::object();
+}
+
+Status Rung::check_alive() const {
+  Outcome listed = Json();
+  Json session;
+  wait_until(kResumeWait, [&] {
+    listed = ask(gateway, "session.list");
+    session = listed ? find_in((*listed)["sessions"], "session_id", held["session_id"].text()) : Json();
+    return session["state"].text() != "resuming";
+  });
+  if (!listed) return listed.error();
+  if (session.is_object() && session["state"].text() != "resuming") return kOk;
+
+  const auto browsers = ask(gateway, "browser.list");
+  if (!browsers) return browsers.error();
+  const std::string& browser = held["browser"].text();
+  if (session.is_null() &&
+      (find_in((*browsers)["browsers"], "instance_id", browser).is_object() || left_when_idle(browser)))
+    return conflict(Code::not_found, "route_ended", "the route's session was stopped, or was idle for too long",
+                    "run `bsk route start` again; `bsk route keepalive` keeps a route");
+  return Error{Code::no_browser_connected, cat("the browser of the rung ", backend(), " is gone"),
+               "run `bsk route start` again"}
+      .because("browser_lost");
+}
+
+}  // namespace bsk::cli::routes

@@ -1,0 +1,44 @@
+// The session that a route holds on one rung of its ladder.
+#pragma once
+
+#include <string>
+
+#include "cli/client/route.h"
+#include "cli/helper/route/desktop.h"
+
+namespace bsk::cli::routes {
+
+// Who asks, and of which gateway.
+struct Asker {
+  Route gateway;
+  std::string session{};  // from --session; without one, a route uses the default session
+
+  // Names the route's files.
+  [[nodiscard]] std::string key() const;
+  // The browsers that bsk launches are on this machine's daemon, whatever --host says.
+  [[nodiscard]] Route gateway_for(std::string_view backend) const;
+};
+
+// On a connection of its own, since a connection stays with the first browser that it addresses.
+Outcome ask(const Route& gateway, std::string_view method, const Json& params = Json::object());
+// The member of `list` whose `field` is `value`, or null.
+Json find_in(const Json& list, std::string_view field, const std::string& value);
+
+struct Rung {
+  Route gateway;
+  // {backend, profile, session_id, browser, label?, display?, own_tab?, joined?, owner?, copy?}
+  Json held;
+
+  [[nodiscard]] const std::string& backend() const { return held["backend"].text(); }
+  [[nodiscard]] bool is_desktop() const { return held.has("display"); }
+  [[nodiscard]] Desktop desktop() const;
+
+  [[nodiscard]] Outcome tool(std::string_view method, Json params = Json::object()) const;
+  // A page that began to load and did not finish in time still counts.
+  [[nodiscard]] Outcome navigate(const std::string& url) const;
+  [[nodiscard]] Outcome current_tab() const;
+  // A fault if the browser is lost, and a refusal if it is there and the session has been ended.
+  [[nodiscard]] Status check_alive() const;
+};
+
+}  // namespace bsk::cli::routes

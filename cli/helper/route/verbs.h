@@ -1,0 +1,10 @@
+// The `bsk route` commands.
+#pragma once
+
+#include "cli/verbs/verb.h"
+
+namespace bsk::cli::routes {
+
+Outcome run_route(Invocation& call);
+
+}  // namespace bsk::cli::routes
