@@ -50,7 +50,7 @@ Outcome run_doctor(Invocation& call) {
   const Route& route = call.client.route();
   Json::Array checks;
   if (!route.is_remote()) checks = {home_check(), skill_check()};
-  const Outcome status = run_status(call);
+  const Outcome status = status_for_doctor(call.client);
   if (!status && status.error().code == Code::cancelled) return status.error();
   for (Json& check : gateway_checks(route, status)) checks.push_back(std::move(check));
   return Json(std::move(checks));

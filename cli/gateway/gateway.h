@@ -23,6 +23,7 @@ Outcome run_daemon_reload(Invocation& call);
 Report show_reload(const Json& result);
 
 Outcome run_status(Invocation& call);
+Outcome status_for_doctor(Client& client);
 Outcome run_daemon_status(Invocation& call);
 Outcome run_browsers(Invocation& call);
 Report show_status(const Json& result);

@@ -16,9 +16,9 @@ constexpr Millis kLongestBrowserWait = 60s;
 constexpr Millis kWatchPeriod = 1s;
 
 // A daemon that has only just started is about to be found by its browsers.
-Millis browser_wait() {
-  const auto chosen = parse_duration(environment_value("BSK_BROWSER_WAIT_MS").value_or(""), 1ms);
-  return std::min(chosen.value_or(kUsualBrowserWait), kLongestBrowserWait);
+Millis browser_wait(const char* variable = "BSK_BROWSER_WAIT_MS", Millis otherwise = kUsualBrowserWait) {
+  const auto chosen = parse_duration(environment_value(variable).value_or(""), 1ms);
+  return std::min(chosen.value_or(otherwise), kLongestBrowserWait);
 }
 
 Outcome ask(Client& client, std::string_view method, Millis wait) {
@@ -53,6 +53,10 @@ Outcome report_status(Invocation& call, Millis wait) {
 }  // namespace
 
 Outcome run_status(Invocation& call) { return report_status(call, browser_wait()); }
+
+Outcome status_for_doctor(Client& client) {
+  return ask(client, "system.status", browser_wait("BSK_DOCTOR_BROWSER_WAIT_MS", browser_wait()));
+}
 
 Outcome run_daemon_status(Invocation& call) {
   call.client.never_start_a_daemon();

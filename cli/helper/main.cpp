@@ -5,10 +5,13 @@
 #include "cli/helper/pair_agent.h"
 #include "cli/helper/route/verbs.h"
 #include "cli/mcp/server.h"
+#include "cli/output/console.h"
 #include "cli/run.h"
 #include "cli/skill/install.h"
 #include "cli/tunnel/tunnel.h"
 #include "cli/update/update.h"
+#include "ipc/protocol.h"
+#include "ipc/text.h"
 
 namespace {
 
@@ -27,7 +30,9 @@ constexpr auto kJobs = std::to_array<std::pair<std::string_view, Run>>({
 
 }  // namespace
 
-int main() {
+int main(int count, char** words) {
+  if (count == 2 && std::string_view(words[1]) == "--version")
+    return print(bsk::cat("bsk-helper ", bsk::kVersion, '\n')) ? 0 : 2;
   const auto command = take_handed_command();
   if (!command) return present_error(command.error(), Format::human);
   for (const auto& [words, run] : kJobs)

@@ -21,7 +21,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// scripts/install.sh writes these. The Debian package leaves out the mark.
+// scripts/packaging writes these. The Debian package leaves out the mark.
 constexpr std::string_view kReleaseMark = "bsk-release";
 constexpr auto kReleaseEntries = std::to_array<std::string_view>({kReleaseMark, "bin", "extension", "share"});
 constexpr std::array kReleasePrograms{"bsk", "bsk-helper", "bsk-supervisor", "bsk-worker"};
@@ -88,12 +88,16 @@ Result<fs::path> unpack_release(const fs::path& archive, const fs::path& work) {
   return Error{Code::local, "it is not a release of bsk"};
 }
 
+// Each program is run, since each needs other libraries of this machine's.
 Status try_release(const Release& release, const fs::path& folder, const fs::path& work) {
-  for (const char* name : kReleasePrograms)
-    if (!find_program((folder / "bin" / name).string())) return Error{Code::local, cat("it lacks ", name)};
-  const auto version = output_of({folder / "bin" / sibling_program("bsk").filename(), {"--version"}}, work / "log");
-  if (!version) return version.error();
-  if (*version != cat("bsk ", release.version)) return Error{Code::local, cat("it calls itself ", quoted(*version))};
+  for (const char* name : kReleasePrograms) {
+    const fs::path program = folder / "bin" / sibling_program(name).filename();
+    if (!is_there(program)) return Error{Code::local, cat("it lacks ", name)};
+    const auto version = output_of({program, {"--version"}}, work / "log");
+    if (!version) return version.error();
+    if (!version->ends_with(cat(' ', release.version)))
+      return Error{Code::local, cat("it calls itself ", quoted(*version))};
+  }
   return kOk;
 }
 

@@ -1,15 +1,18 @@
 import { once } from "node:events";
 import net from "node:net";
+import { setTimeout as pause } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { AGENT_TOKEN, EXTENSION_TOKEN, Gateway, TOKENS } from "../../support/gateway.mjs";
 import { CAN_MAKE_LAN, Lan } from "../../support/lan.mjs";
 import { User } from "../../support/user.mjs";
 import { scriptedDaemon } from "../cli/scripted_daemon.mjs";
 
+const withoutHarnesses = (rig) => ({ HOME: rig.home, CLAUDE_CONFIG_DIR: "", HERMES_HOME: "", KIMI_CODE_HOME: "" });
+
 /** The one check that fails, which must say what to type. */
 async function failureOf(rig, flags = [], env = {}) {
   const { code, stdout, all } = await rig.bsk(["doctor", "--json", ...flags], {
-    env: { HOME: rig.home, CLAUDE_CONFIG_DIR: "", HERMES_HOME: "", KIMI_CODE_HOME: "", ...env },
+    env: { ...withoutHarnesses(rig), ...env },
   });
   expect(code, all).toBe(1);
   expect(all).not.toContain(AGENT_TOKEN);
@@ -67,13 +70,24 @@ describe("on this machine", () => {
     expect(await failureOf(rig)).toMatchObject({ name: "protocol compatible", reason: "version_gap" });
   });
 
+  test("it waits for a browser as long as it is told to", async () => {
+    const gateway = await Gateway.started();
+    const env = { ...withoutHarnesses(gateway), BSK_DOCTOR_BROWSER_WAIT_MS: "60000" };
+    const { done } = gateway.start(["doctor"], { env });
+    await pause(300); // by when a doctor that does not wait has failed
+    await gateway.browser();
+    expect((await done).code).toBe(0);
+  });
+
   test("no browser, and why those that tried were refused", async () => {
     const gateway = await Gateway.started();
     expect(await failureOf(gateway)).toMatchObject({ reason: "no_browser", detail: "no browser is connected" });
     await gateway.tryBrowser({ token: "not-the-extension-token" });
     await gateway.tryBrowser({ hello: { protocol_version: "2.0" } });
     expect((await failureOf(gateway)).detail).toContain("bad_token: 1");
-    expect((await gateway.bsk(["doctor"])).stdout).toMatch(/^FAIL {2}browser protocol compatible .* — hint: load/m);
+    expect((await gateway.bsk(["doctor"], { env: withoutHarnesses(gateway) })).stdout).toMatch(
+      /^FAIL {2}browser protocol compatible .* — hint: load/m,
+    );
   });
 });
 

@@ -5,7 +5,7 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { TOKENS } from "../../support/gateway.mjs";
 import { servePages } from "../../support/pages.mjs";
-import { BSK, until } from "../../support/rig.mjs";
+import { BIN_DIR, BSK, until } from "../../support/rig.mjs";
 import { filesUnder, packaging, User, VERSION } from "../../support/user.mjs";
 
 const NEXT = "99.0.0";
@@ -22,7 +22,7 @@ function newKey(user) {
 }
 
 /** An installed bsk, and a publisher whose next release has scripts for programs. */
-async function setUp({ programs = PROGRAMS, callsItself = NEXT } = {}) {
+async function setUp({ programs = PROGRAMS, callsItself = NEXT, failing } = {}) {
   const user = User.forTest();
   packaging("install.sh", "install", user.path("prefix"));
   user.program = user.path("prefix/bin/bsk");
@@ -31,6 +31,7 @@ async function setUp({ programs = PROGRAMS, callsItself = NEXT } = {}) {
   });
 
   for (const name of programs) user.write(`next/bsk/bin/${name}`, `#!/bin/sh\necho ${name} ${callsItself}\n`, 0o755);
+  if (failing) user.write(`next/bsk/bin/${failing}`, "#!/bin/sh\necho cannot load a library; exit 127\n");
   user.write("next/bsk/bsk-release", "");
   user.write("next/bsk/extension/filler", randomBytes(300_000));
   const archive = user.path(`bsk-${NEXT}-${PLATFORM}.tar.gz`);
@@ -71,6 +72,11 @@ test("with no manifest configured, nothing is fetched", async () => {
     data: { reason: "no_manifest" },
     hint: expect.stringContaining("bsk config set update_manifest"),
   });
+});
+
+test.for(PROGRAMS)("the real %s passes the trial that an update gives it", async (name) => {
+  const version = await User.forTest().ok(["--version"], { program: path.join(BIN_DIR, name) });
+  expect(version.split(" ").at(-1)).toBe(VERSION);
 });
 
 test("--check only looks, and --yes replaces every program", async () => {
@@ -161,6 +167,7 @@ test("a download that breaks off, is interrupted or is killed changes nothing, a
 
 test.for([
   ["lacks a program", { programs: PROGRAMS.slice(0, 3) }],
+  ["has a program that cannot run here", { failing: "bsk-worker" }],
   ["is of another version than was signed", { callsItself: "0.1.0" }],
 ])("a signed release that %s changes nothing", async ([, options]) => {
   await (await setUp(options)).expectRefusal("bad_release");
