@@ -30,8 +30,8 @@ constexpr auto kJobs = std::to_array<std::pair<std::string_view, Run>>({
 
 }  // namespace
 
-int main(int count, char** words) {
-  if (count == 2 && std::string_view(words[1]) == "--version")
+int main(int count, char** arguments) {
+  if (count == 2 && std::string_view(arguments[1]) == "--version")
     return print(bsk::cat("bsk-helper ", bsk::kVersion, '\n')) ? 0 : 2;
   const auto command = take_handed_command();
   if (!command) return present_error(command.error(), Format::human);

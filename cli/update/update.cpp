@@ -1,6 +1,7 @@
 #include "cli/update/update.h"
 
 #include "cli/client/dial.h"
+#include "cli/config.h"
 #include "cli/gateway/supervisor.h"
 #include "cli/helper/http.h"
 #include "cli/question.h"
@@ -15,7 +16,9 @@ namespace {
 constexpr std::int64_t kLargestManifest = 1 << 20;
 
 Result<Release> latest_release() {
-  const std::string url = environment_value("BSK_UPDATE_MANIFEST_URL").value_or("");
+  const auto configured = config_value("update_manifest");
+  if (!configured) return configured.error();
+  const std::string& url = *configured;
   if (url.empty())
     return Error{Code::local, "no source of updates is set",
                  "run `bsk config set update_manifest URL` and `bsk config set update_key KEY`"}
@@ -87,7 +90,9 @@ Outcome run_update(Invocation& call) {
     return update_result(*release, "up_to_date", cat("bsk ", kVersion, " is up to date"));
 
   const bool only_checks = call.args.has("check");
-  const std::string key = environment_value("BSK_UPDATE_KEY").value_or("");
+  const auto configured_key = config_value("update_key");
+  if (!configured_key) return configured_key.error();
+  const std::string& key = *configured_key;
   const std::string news = cat("bsk ", release->version, " is available, and this is ", kVersion);
   if (release->url.empty() && !only_checks)
     return Error{Code::local, cat("version ", release->version, " has no archive for ", release->platform),

@@ -5,6 +5,7 @@
 #include "ipc/commands/check.h"
 #include "ipc/protocol.h"
 #include "ipc/text.h"
+#include "supervisor/directory/routing.h"
 
 namespace bsk {
 namespace {
@@ -148,11 +149,7 @@ Outcome Administration::forget_browser(const std::string& selector) {
   if (matches.empty())
     return Error{Code::not_found, cat("no browser is known as ", quoted(selector)),
                  "see `bsk browsers` and `bsk token list`"};
-  if (matches.size() > 1)
-    return Error{Code::invalid_params, cat(matches.size(), " browsers have the label ", quoted(selector)),
-                 "choose one by its instance id"}
-        .with("label", selector)
-        .with("instance_ids", Json::Array(matches.begin(), matches.end()));
+  if (matches.size() > 1) return ambiguous_label(selector, Json::Array(matches.begin(), matches.end()));
 
   const std::string& instance_id = *matches.begin();
   if (const Browser* browser = core_.directory.find(instance_id)) core_.directory.forget_choices_of(*browser);

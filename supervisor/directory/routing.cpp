@@ -53,10 +53,7 @@ Route named_browser(const View& view, const std::string& selector) {
   if (labelled.size() > 1) {
     Json::Array ids;
     for (const Browser* browser : labelled) ids.emplace_back(browser->id());
-    return {Error{Code::invalid_params, cat(labelled.size(), " browsers have the label ", quoted(selector)),
-                  "choose one by its instance id"}
-                .with("label", selector)
-                .with("instance_ids", ids)};
+    return {ambiguous_label(selector, ids)};
   }
   const bool is_expected =
       !where(view, [&](const Browser& one) { return one.hello.resumes && is_called(one, selector); }).empty();
@@ -116,6 +113,13 @@ Route route(const Directory& directory, const Call& call) {
   if (session_id->empty()) return to_default_session(directory, call);
   if (const Browser* host = directory.host_shown_to(call.caller, *session_id)) return {host};
   return {no_such_session(*session_id)};
+}
+
+Error ambiguous_label(const std::string& label, const Json::Array& instance_ids) {
+  return Error{Code::invalid_params, cat(instance_ids.size(), " browsers have the label ", quoted(label)),
+               "choose one by its instance id"}
+      .with("label", label)
+      .with("instance_ids", instance_ids);
 }
 
 }  // namespace bsk

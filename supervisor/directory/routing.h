@@ -19,4 +19,6 @@ Route route(const Directory& directory, const Call& call);
 // A paired agent is nobody on the local endpoint, so no private browser is its to use.
 Route route_for_paired(const Directory& directory, const std::string& selector);
 
+Error ambiguous_label(const std::string& label, const Json::Array& instance_ids);
+
 }  // namespace bsk

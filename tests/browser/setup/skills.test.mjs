@@ -1,6 +1,7 @@
 // Runs the skills' blocks of commands in a shell, word for word but for the shop's address.
 import { expect, onTestFinished, test } from "vitest";
 import { BIN_DIR } from "../../support/rig.mjs";
+import { standInProvider } from "../../support/tunnel.mjs";
 import { skillText, User } from "../../support/user.mjs";
 import { serveShop } from "./shop.mjs";
 
@@ -38,7 +39,24 @@ test("every command of the main skill works, in its order", async () => {
   expect(await user.json(["session", "list"])).toEqual([]);
 });
 
-test.for(["browser-skill"])("%s names no option that bsk lacks", async (name) => {
+test("every command of the pairing skill works, in its order", async () => {
+  const user = await userWithBrowser();
+  const provider = await standInProvider(user);
+  user.env.PATH = `${provider.env.PATH}:${user.env.PATH}`;
+  await user.ok(["browser", "launch", "--headless"]);
+
+  const printed = [];
+  for (const block of blocksOf("browser-skill-pairing")) printed.push(await user.shell(block));
+  const [pasted, nearby, faraway, revoked] = printed;
+  expect(pasted).toContain("curl");
+  expect(nearby).toContain(user.path(".agents/skills/browser-skill"));
+  expect(faraway).toContain(provider.url);
+  expect(revoked).toContain("helper");
+  expect(await user.ok(["tunnel", "agents"])).not.toContain("helper");
+  expect(await user.ok(["config", "get", "pair_agent"])).toBe("off");
+});
+
+test.for(["browser-skill", "browser-skill-pairing"])("%s names no option that bsk lacks", async (name) => {
   const reference = await User.forTest().ok(["help", "--markdown"]);
   expect(skillText(name)).toMatch(new RegExp(`^---\nname: ${name}\ndescription: .{50,1024}\n---\n`));
   const options = skillText(name).match(/--[a-z][a-z-]+/g);

@@ -90,6 +90,17 @@ test("--check only looks, and --yes replaces every program", async () => {
   expect(await release.user.ok(["--version"])).toBe(`bsk ${NEXT}`);
 });
 
+test("the manifest and the key may be stored with `bsk config`", async () => {
+  const release = await setUp();
+  const { user } = release;
+  const { BSK_UPDATE_MANIFEST_URL: manifest, BSK_UPDATE_KEY: key, ...others } = user.env;
+  user.env = others;
+  await user.ok(["config", "set", "update_manifest", manifest]);
+  await user.ok(["config", "set", "update_key", key]);
+  await user.ok(["update", "--yes"]);
+  release.expectUpdated();
+});
+
 test("a terminal is asked first, and shown a progress bar", async () => {
   const release = await setUp();
   const { user } = release;
