@@ -65,7 +65,7 @@ void BrowserConnection::take(std::string text) {
   auto frame = parse_frame(std::move(text), Results::raw);
   if (!frame) {
     calls_.receive(id, Error{Code::protocol_error, cat("the browser's answer is ", frame.error().message)}, {});
-    return send(response_text("0", frame.error()));
+    return send(response_text(kNoId, frame.error()));
   }
   switch (frame->kind) {
     case Frame::Kind::response:

@@ -14,8 +14,6 @@ constexpr Millis kSlow = 750ms;
 constexpr Millis kCancelLimit = 2s;
 // The gateway gives the browser 2 s to stop.
 constexpr Millis kCancelledReplyLimit = 3s;
-// What a gateway answers under when it could not read the request's own id.
-constexpr std::string_view kNoId = "0";
 
 bool failed_as(const Result<Frame>& reply, std::string_view reason) {
   return !reply && reply.error().reason() == reason;

@@ -15,6 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Millis kQuitWait = 8s;
+// Work that only helps someone who is watching; docs/performance.md says what each costs.
+constexpr const char* kOnlyForPeople =
+    "--disable-features=DeferRendererTasksAfterInput,BackForwardCache,RenderDocument,"
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup";
 
 // Google's own builds ignore --load-extension. The other way lets pages see that the browser is automated.
 bool is_branded_chrome(const fs::path& program) {
@@ -27,7 +31,7 @@ std::vector<std::string> flags_for(const fs::path& profile, const Json& args) {
       profile_flag(profile),        "--no-first-run", "--no-default-browser-check",  "--disable-background-networking",
       "--disable-component-update", "--disable-sync", "--hide-crash-restore-bubble", "--silent-debugger-extension-api"};
   // Without a screen's size, windows are clamped to 800x600.
-  if (args.has("headless")) flags.insert(flags.end(), {"--headless", "--screen-info={1920x1080}"});
+  if (args.has("headless")) flags.insert(flags.end(), {"--headless", "--screen-info={1920x1080}", kOnlyForPeople});
   // A throw-away profile is not worth a prompt to unlock the keyring.
   if (!args.has("profile") && !args["route"].has("copy")) flags.emplace_back("--password-store=basic");
   if (is_root()) flags.emplace_back("--no-sandbox");

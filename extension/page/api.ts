@@ -1,9 +1,20 @@
 // Everything that the service worker may ask of a frame.
 import { aim, aimThrough, handlersDone, mapThrough, nextFrame, scrollingEnded } from "./act/aim.ts";
 import { aimCheck, beginSelect, checkedAfterClick, endSelect } from "./act/choices.ts";
-import { beginFill, blur, endFill, focus, paste, restartFill, typingTarget, undoFill } from "./act/fields.ts";
+import {
+  beginFill,
+  blur,
+  endFill,
+  endFillOnRelease,
+  focus,
+  paste,
+  restartFill,
+  typingTarget,
+  undoFill,
+} from "./act/fields.ts";
 import { addFilePart, collectFiles, dropFiles, endFile, giveFiles, giveFilesTo, isFileInput } from "./act/files.ts";
-import { takeVerdict } from "./act/guard.ts";
+import { takeVerdict, verdictOnRelease } from "./act/guard.ts";
+import { inputEnded } from "./act/release.ts";
 import { scrollToEnd } from "./act/scrolling.ts";
 import { concealed } from "./read/concealment.ts";
 import { extractList, extractRecord } from "./read/extracts.ts";
@@ -27,6 +38,7 @@ export const api = {
   dropFiles,
   endFile,
   endFill,
+  endFillOnRelease,
   exists,
   extractList,
   extractRecord,
@@ -36,6 +48,7 @@ export const api = {
   handlersDone,
   hoverCandidates,
   html,
+  inputEnded,
   isFileInput,
   mapThrough,
   markListening,
@@ -54,6 +67,7 @@ export const api = {
   takeVerdict,
   typingTarget,
   undoFill,
+  verdictOnRelease,
   view,
   visibleText,
 };

@@ -8,7 +8,6 @@ namespace {
 
 constexpr std::size_t kBacklogThatPauses = 64 << 10;
 constexpr int kRequestsInOneTurn = 16;
-constexpr std::string_view kNoId = "0";
 
 }  // namespace
 
@@ -26,9 +25,11 @@ void AgentConnection::start(std::string first) {
 void AgentConnection::pump() {
   const auto keep_alive = shared_from_this();
   pumping_ = true;
+  bool awaits_room = false;
   for (int served = 0; !serving_ && !link_.is_finishing() && !link_.is_closed(); ++served) {
     if (link_.backlog() >= kBacklogThatPauses) link_.flush();
-    if (link_.backlog() >= kBacklogThatPauses) break;
+    awaits_room = link_.backlog() >= kBacklogThatPauses;
+    if (awaits_room) break;
     if (served == kRequestsInOneTurn) {
       next_turn_ = timers_.after(0ms, [this] { pump(); });
       break;
@@ -45,7 +46,8 @@ void AgentConnection::pump() {
     }
   }
   pumping_ = false;
-  link_.flush();
+  // Were another flush to empty the backlog, no event would come to say that there is room.
+  if (!awaits_room) link_.flush();
   watch_for_stall();
   if (link_.is_closed()) return std::function{on_closed}();
   // A peer that has stopped sending gives no further event, so look again once its answers have left.

@@ -9,6 +9,9 @@
 
 namespace bsk {
 
+// The id of an error that answers a frame whose own id could not be read.
+inline constexpr std::string_view kNoId = "0";
+
 struct Frame {
   enum class Kind : std::uint8_t { request, response, event };
 

@@ -7,8 +7,6 @@
 namespace bsk {
 namespace {
 
-constexpr std::string_view kNoId = "0";
-
 Role role_of(const Codec& codec) { return codec.is_websocket() ? Role::extension : Role::agent; }
 
 Error bad_token(Code code, Role role, std::string_view reason) {

@@ -21,9 +21,14 @@ export async function urlOf(tabId: number): Promise<string> {
   return urls.get(tabId) ?? "about:blank";
 }
 
+let lastParsed = { address: "", origin: "" };
+
 export function originOf(tabId: number | undefined): string | undefined {
   const address = tabId === undefined ? undefined : urls.get(tabId);
   if (!address) return undefined;
-  const { origin, protocol } = new URL(address);
-  return origin === "null" ? protocol : origin;
+  if (address !== lastParsed.address) {
+    const { origin, protocol } = new URL(address);
+    lastParsed = { address, origin: origin === "null" ? protocol : origin };
+  }
+  return lastParsed.origin;
 }

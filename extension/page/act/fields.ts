@@ -13,6 +13,7 @@ import type { FillPlan, Target } from "../types.ts";
 import { coveredBy, nextFrame, sight } from "./aim.ts";
 import { guardText, takeVerdict } from "./guard.ts";
 import { showsValue } from "./matching.ts";
+import { released } from "./release.ts";
 
 /** Inputs that take no typed text, with an example of their value. */
 const SET_TYPES = new Map([
@@ -240,6 +241,8 @@ export async function endFill(
     await nextFrame();
   }
 }
+
+export const endFillOnRelease = (patienceMs: number) => released(1).then(() => endFill(patienceMs));
 
 /** Selects the field's text again for another try, and gives the whole of what it should hold. */
 export function restartFill(): string {

@@ -1,6 +1,7 @@
 // The page can change between a hit test and the input that follows. Guards check each event as it lands, and stop a stray one.
 import { closest, contains, elementAt, focusedElement } from "../dom/tree.ts";
 import type { Landing, Point } from "../types.ts";
+import { forgetReleases, noteRelease, queuedTasksRun, released } from "./release.ts";
 
 const POINTER_EVENTS = [
   "pointerdown",
@@ -20,11 +21,14 @@ let verdict: () => Landing = () => "unseen";
 
 function listen(types: string[], listener: (event: Event) => void): AbortSignal {
   standDown();
+  forgetReleases();
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(), GUARD_LIMIT_MS);
   standDown = () => {
     clearTimeout(timer);
-    controller.abort();
+    // Without a reason, the browser would build an exception with a stack trace.
+    controller.abort("over");
+    standDown = () => {};
   };
   for (const type of types)
     addEventListener(type, (event) => event.isTrusted && listener(event), { capture: true, signal: controller.signal });
@@ -57,7 +61,7 @@ function wasRedrawn(element: Element, hit: Element | null): boolean {
 
 export function guardPointer(element: Element, point: Point, accepts: (hit: Element | null) => boolean): void {
   let landing: Landing = "unseen";
-  let released = false;
+  let wasReleased = false;
   let pressedOnElement = false;
   let outlastedPress = false;
   const signal = listen(POINTER_EVENTS, (event) => {
@@ -66,13 +70,16 @@ export function guardPointer(element: Element, point: Point, accepts: (hit: Elem
       const hit = elementAt(clientX, clientY);
       landing = accepts(hit) ? "hit" : "missed";
       pressedOnElement = contains(element, hit);
-    } else if (event.type === "pointerup" && !released) {
-      released = true;
+    } else if (event.type === "pointerup" && !wasReleased) {
+      wasReleased = true;
       const hit = elementAt(clientX, clientY);
       if (pressedOnElement && !accepts(hit) && slippedAway(element, point)) landing = "missed";
       if (outlastedPress && wasRedrawn(element, hit)) landing = "missed";
     }
     if (landing === "missed") stop(event);
+    // The person's own button comes up elsewhere.
+    if (event.type === "pointerup" && wasReleased && Math.hypot(clientX - point.x, clientY - point.y) < 1)
+      noteRelease();
   });
   // An element that its own press removes has done its work.
   const afterPress = () => {
@@ -96,8 +103,10 @@ export function guardPointer(element: Element, point: Point, accepts: (hit: Elem
 /** Keeps text from going to another field, should the focus move. */
 export function guardText(field: Element): void {
   let landing: Landing = "unseen";
-  listen(["beforeinput"], (event) => {
-    if (!contains(field, focusedElement())) {
+  listen(["beforeinput", "keyup"], (event) => {
+    if (event instanceof KeyboardEvent) {
+      if (landing !== "unseen" && event.keyCode === 0) noteRelease();
+    } else if (!contains(field, focusedElement())) {
       landing = "missed";
       stop(event);
     } else if (landing === "unseen") landing = "hit";
@@ -108,4 +117,11 @@ export function guardText(field: Element): void {
 export function takeVerdict(): Landing {
   standDown();
   return verdict();
+}
+
+/** A navigation that a handler puts off until its next task is reported before this answer. */
+export async function verdictOnRelease(clicks: number): Promise<Landing> {
+  await released(clicks);
+  await queuedTasksRun();
+  return takeVerdict();
 }

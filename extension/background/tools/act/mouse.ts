@@ -4,6 +4,7 @@ import type { AimOptions, FramePoint, Point, Target } from "../../../page/types.
 import { ToolError } from "../../calls/errors.ts";
 import type { World } from "../../cdp/worlds.ts";
 import { asAgentInput } from "../../person/marking.ts";
+import { followUp } from "../core/follow_up.ts";
 import { type Page, Refused } from "../core/page.ts";
 import { askParent, isMain, whenReady } from "../core/targets.ts";
 import { bitsOf, type Modifier } from "./keys.ts";
@@ -91,14 +92,14 @@ export async function clickGuarded(
   sending?: (point: Point) => void,
 ): Promise<Point> {
   const guarded = [world];
-  const verdicts = () => Promise.all(guarded.map((each) => page.askAfterInput(each, "takeVerdict")));
+  const verdicts = (worlds: World[]) => Promise.all(worlds.map((each) => page.askAfterInput(each, "takeVerdict")));
   const point = await aimOutward(page, world, aimed, guarded).catch(async (thrown) => {
-    await verdicts();
+    await verdicts(guarded);
     throw thrown;
   });
   sending?.(point);
-  await clickAt(page, point, gesture);
-  const [own, ...outer] = await verdicts();
+  const own = await followUp(page, world, clickAt(page, point, gesture), "verdictOnRelease", gesture.click_count ?? 1);
+  const outer = await verdicts(guarded.slice(1));
   page.expectsDownload = own === "downloading";
   // No verdict means that the click made the page leave.
   if (own === "hit" || own === "downloading" || (own === undefined && !outer.includes("missed"))) return point;

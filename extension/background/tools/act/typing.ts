@@ -3,6 +3,7 @@ import type { FillPlan } from "../../../page/types.ts";
 import type { Handler } from "../../calls/call.ts";
 import type { World } from "../../cdp/worlds.ts";
 import { act, actOrClose } from "../core/action.ts";
+import { followUp } from "../core/follow_up.ts";
 import { type Page, Refused } from "../core/page.ts";
 import { about } from "../core/refusals.ts";
 import { atOnce, childWorld, optionalTarget, targetOf, used, whenReady } from "../core/targets.ts";
@@ -20,8 +21,15 @@ async function enter(page: Page, world: World, plan: FillPlan, value: string, cl
     await page.askAfterInput(world, "nextFrame");
   }
   if (value && plan.pastes && (await page.askAfterInput(world, "paste", value))) return;
-  if (value) await insertText(page, value, plan.plain);
+  if (value) await insertText(page, value);
   else if (clear && !plan.wasEmpty) await pressKey(page, keyNamed("Backspace"));
+}
+
+async function enterAndRead(page: Page, world: World, plan: FillPlan, value: string, clear: boolean) {
+  if (value && plan.plain && plan.method === "insert" && !plan.pastes)
+    return followUp(page, world, insertText(page, value, true), "endFillOnRelease", READ_BACK_MS);
+  await enter(page, world, plan, value, clear);
+  return page.askAfterInput(world, "endFill", READ_BACK_MS);
 }
 
 /** Some masks take one key at a time, and nothing else. */
@@ -39,8 +47,7 @@ export const fill: Handler<"tool.fill"> = (call) =>
     const value = call.params.value.replaceAll("\r\n", "\n");
     const { world, plan, first } = await whenReady(page, target, async (world) => {
       const plan = await page.ask(world, "beginFill", target, value, clear);
-      await enter(page, world, plan, value, clear);
-      return { world, plan, first: await page.askAfterInput(world, "endFill", READ_BACK_MS) };
+      return { world, plan, first: await enterAndRead(page, world, plan, value, clear) };
     });
     return about(target, async () => {
       const mayRetype =

@@ -28,6 +28,8 @@ export type Answer<Q extends Question> = Awaited<ReturnType<PageApi[Q]>>;
 const OVERTIME_MS = 500;
 const RETRY_PAUSE_MS = 15;
 const DETACHMENT_NOTICE_MS = 300;
+/** Made once, since each new one would cost its call a stack trace. */
+const CALL_OVER = new DOMException("the call is over", "AbortError");
 const GONE =
   /context|navigated or closed|frame|session with given id|not find object|promise was collected|node with given id|does not belong to the document/i;
 
@@ -94,7 +96,7 @@ export class Page {
     } finally {
       clearTimeout(timer);
       for (const step of undo) step();
-      this.#ending.abort();
+      this.#ending.abort(CALL_OVER);
       tab.connection.changed();
     }
   }
