@@ -130,7 +130,9 @@ export class Rig {
 
   /** `args` go to the browser and `flags` to bsk. Gives `{label, instance_id, pid, keeper_pid, profile}`. */
   launchBrowser({ label = "main", headless = true, args = [], flags = [], env } = {}) {
-    const options = [...(headless ? ["--headless"] : []), ...args.map((arg) => `--browser-arg=${arg}`), ...flags];
+    // A headless launch turns off features that a person's browser has, and that make driving it harder.
+    const browserArgs = ["--disable-features=", ...args].map((arg) => `--browser-arg=${arg}`);
+    const options = [...(headless ? ["--headless"] : []), ...browserArgs, ...flags];
     return this.json(["browser", "launch", "--label", label, ...options], { env });
   }
 

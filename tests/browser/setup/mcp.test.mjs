@@ -53,7 +53,7 @@ test("a few tools offer every browser command, and only the one that reads says 
   for (const acting of ["click", "evaluate", "observe", "storage"]) expect(actionsOf(reading[0])).not.toContain(acting);
 
   const reference = await user.ok(["help", "--markdown"]);
-  const commands = [...reference.split("\n## Sessions")[0].matchAll(/^### (.*)$/gm)].map((match) => match[1]);
+  const commands = [...reference.split("\n## Routes")[0].matchAll(/^### (.*)$/gm)].map((match) => match[1]);
   const offered = tools.flatMap(actionsOf);
   expect(commands.filter((command) => !offered.includes(command))).toEqual(["batch", "record start", "record stop"]);
 });
@@ -70,7 +70,7 @@ test("the server that install-skill registers does a whole task, and its window 
     ],
   });
   const order = await client.use("interact", { action: "click", target: refOf(found, "Sencha"), diff: true });
-  await client.use("interact", { action: "select", target: refOf(order, "Size"), value: ["Large"] });
+  await client.use("interact", { action: "select", target: refOf(order, "Size"), values: ["Large"] });
   expect(await client.use("interact", { action: "click", target: refOf(order, "Order"), diff: true })).toContain(
     "Large: 7",
   );
