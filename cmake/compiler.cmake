@@ -48,6 +48,6 @@ endfunction()
 # of finding hosts and users.
 function(bsk_start_quickly program)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT BSK_SANITIZE)
-    target_link_options(${program} PRIVATE -static-libstdc++ -static-libgcc)
+    target_link_options(${program} PRIVATE -static-libstdc++ -static-libgcc -Wl,--as-needed)
   endif()
 endfunction()

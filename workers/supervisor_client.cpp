@@ -3,6 +3,8 @@
 namespace bsk {
 namespace {
 constexpr Millis kBatchDelay = 50ms;
+// A thousand busy workers would otherwise keep the supervisor reading batches of one.
+constexpr Millis kBusyBatchDelay = 250ms;
 constexpr std::size_t kLargestBatch = 64;
 constexpr std::size_t kLargestBacklog = 4 << 20;
 }  // namespace
@@ -61,12 +63,14 @@ void SupervisorClient::record(const Call& call, const Outcome& outcome, std::chr
   if (records_.size() >= kLargestBatch)
     hand_in_records();
   else if (!batch_.is_pending())
-    batch_ = timers_.after(kBatchDelay, [this] { hand_in_records(); });
+    batch_ = timers_.after(timers_.now() - handed_in_at_ < kBusyBatchDelay ? kBusyBatchDelay : kBatchDelay,
+                           [this] { hand_in_records(); });
 }
 
 void SupervisorClient::hand_in_records() {
   if (records_.empty() && records_lost_ == 0) return;
   batch_ = {};
+  handed_in_at_ = timers_.now();
   Json batch = Json::object({{"lost", std::exchange(records_lost_, 0)}});
   channel_.tell("calls", batch.set("records", std::exchange(records_, {})));
 }

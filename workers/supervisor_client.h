@@ -37,6 +37,7 @@ class SupervisorClient {
   Json::Array records_;
   std::int64_t records_lost_ = 0;
   Timer batch_;
+  Instant handed_in_at_;
 };
 
 }  // namespace bsk

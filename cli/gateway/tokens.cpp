@@ -8,7 +8,7 @@ namespace bsk::cli {
 
 Outcome run_token_create(Invocation& call) {
   const auto limits = limits_from(call.args);
-  if (!limits) return limits;
+  if (!limits) return limits.error();
   Json params = Json::object({{"name", call.args["name"]},
                               {"role", call.args["role"]},
                               {"scopes", (*limits)["scopes"]},

@@ -28,7 +28,7 @@ Result<std::filesystem::path> credential_path(const Json& args) {
   if (!args.has("local")) return std::filesystem::path{};
   if (args.has("tunnel")) return usage_error("--local is for an agent on this machine, so it takes no --tunnel");
   const auto folder = skill_folder_for(args["local"].text());
-  if (!folder) return folder;
+  if (!folder) return folder.error();
   std::error_code failure;
   std::filesystem::create_directories(*folder, failure);
   if (failure) return unwritable(cat("cannot make ", folder->string(), ": ", failure.message()));
@@ -65,7 +65,7 @@ Outcome run_pair_agent(Invocation& call) {
   const auto credential = credential_path(args);
   if (!credential) return credential.error();
   const auto tunnel = args.has("tunnel") ? ensure_tunnel(call.client, Json::object()) : Json();
-  if (!tunnel) return tunnel;
+  if (!tunnel) return tunnel.error();
 
   params->set("clientId", args["client"]).set("rateLimit", args["rate"]);
   auto pairing = call.client.call("pair.create", params->set("browser", args["browser"]).set("tunnel", args["tunnel"]),

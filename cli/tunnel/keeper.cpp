@@ -89,7 +89,7 @@ Status keep_tunnel(Invocation& call, const Reply& announce) {
   if (!listener) return Error{Code::local, listener.error().message, "give another --listen-port"};
   const std::uint16_t port = port_of(*listener);
   call.client.never_start_a_daemon();
-  const Status ran = TunnelKeeper(call, port).run(std::move(*listener), announce);
+  Status ran = TunnelKeeper(call, port).run(std::move(*listener), announce);
   take_interrupt();
   // If this fails, the gateway has gone, or closes the tunnel when its lease runs out.
   static_cast<void>(call.client.call("tunnel.close"));

@@ -66,7 +66,7 @@ bool asks_for_another(const Json& args, const Json& open) {
 Outcome open_new_tunnel(const Json& args) {
   const auto opened = start_detached(*find_verb("tunnel start"), args,
                                      {Code::local, "the tunnel's keeper died", "clear up with `bsk tunnel stop`"});
-  if (!opened) return opened;
+  if (!opened) return opened.error();
   const std::string& url = (*opened)["url"].text();
   if (url.starts_with("http:") && !is_loopback_url(url))
     notice("warning", "that address is plain HTTP, so keys, tokens and pages cross the network in clear");
@@ -95,10 +95,10 @@ Result<std::string> read_tunnel_url(std::string_view text) {
 
 Outcome ensure_tunnel(Client& client, const Json& given) {
   const auto args = checked_tunnel_args(given);
-  if (!args) return args;
+  if (!args) return args.error();
   if (const auto consent = check_tunnel_consent(); !consent) return consent.error();
   const auto open = client.call("tunnel.status");
-  if (!open) return open;
+  if (!open) return open.error();
   if (!open->has("url")) return open_new_tunnel(*args);
 
   const Status alive = probe_tunnel((*open)["url"].text());

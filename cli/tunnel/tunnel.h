@@ -7,7 +7,7 @@
 namespace bsk::cli {
 
 // Gives {url, local_url, already_active?}. `args` are those of `tunnel start`. An open tunnel is probed first.
-Outcome ensure_tunnel(Client& client, const Json& args);
+Outcome ensure_tunnel(Client& client, const Json& given);
 Outcome run_tunnel_start(Invocation& call);
 
 // The keeper's whole life. It announces {url, local_port}.

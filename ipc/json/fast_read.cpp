@@ -86,8 +86,7 @@ Result<Json> convert_keeping(element root, std::string& text, std::string_view r
   prefix += cat(",\"", raw_key, "\":");
   if (!text.starts_with(prefix) || !text.ends_with('}') || text.find('\n') != std::string::npos) return convert(root);
   text.pop_back();
-  text.erase(0, prefix.size());
-  head->set(raw_key, Json::Raw{std::move(text)});
+  head->set(raw_key, Json::Raw{std::move(text), prefix.size()});
   return std::move(*head);
 }
 

@@ -20,7 +20,11 @@ class Json {
   using Object = std::vector<Member>;
   // Valid JSON on one line, passed on without being taken apart.
   struct Raw {
-    std::string text;
+    // The value stays where it arrived, at the end of its frame, since it can be megabytes.
+    std::string storage;
+    std::size_t start = 0;
+
+    [[nodiscard]] std::string_view text() const { return std::string_view{storage}.substr(start); }
   };
   using Value = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string, Array, Object, Raw>;
 

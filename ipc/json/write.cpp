@@ -58,8 +58,8 @@ struct Emit {
     // The writer only places the separator: it would copy the text a byte at a time.
     writer.RawValue("", 0, rapidjson::kObjectType);
     constexpr std::size_t kRoomForTheRest = 64;
-    out.reserve(out.size() + raw.text.size() + kRoomForTheRest);
-    out += raw.text;
+    out.reserve(out.size() + raw.text().size() + kRoomForTheRest);
+    out += raw.text();
   }
 };
 

@@ -76,7 +76,9 @@ Status WebSocketReader::begin_frame(const Head& head, std::size_t limit) {
     if (!message_) message_ = WebSocketMessage{head.opcode, {}};
     auto& payload = message_->payload;
     if (head.size > limit - std::min(limit, payload.size())) return too_large(limit);
-    payload.reserve(payload.size() + head.size + kParserPadding);
+    // Fragments do not tell the whole size, but one large message tends to be like the last.
+    const std::size_t likely = head.final ? 0 : last_fragmented_size_;
+    payload.reserve(std::max<std::size_t>(payload.size() + head.size, likely) + kParserPadding);
   }
   frame_ = head;
   return kOk;
@@ -100,7 +102,9 @@ Result<std::optional<WebSocketMessage>> WebSocketReader::next(ByteQueue& input, 
     const Head done = *frame_;
     frame_.reset();
     if (is_control(done.opcode)) return Next{{done.opcode, std::exchange(control_, {})}};
-    if (done.final) return std::exchange(message_, std::nullopt);
+    if (!done.final) continue;
+    if (done.opcode == Opcode::continuation) last_fragmented_size_ = message_->payload.size();
+    return std::exchange(message_, std::nullopt);
   }
 }
 

@@ -38,6 +38,7 @@ class WebSocketReader {
   std::optional<Head> frame_;
   std::optional<WebSocketMessage> message_;
   std::string control_;
+  std::size_t last_fragmented_size_ = 0;
 };
 
 std::string websocket_head(Opcode opcode, std::size_t size);

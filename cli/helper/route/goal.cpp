@@ -95,7 +95,7 @@ class Goal {
     Json decision = parsed ? decision_from(*parsed, picture->size) : Json::object({{"error", parsed.error().message}});
     if (const auto saved = trajectory_.amend(decision.set("model_ms", (now() - began) / 1ms)); !saved)
       return saved.error();
-    if (!parsed) return parsed;
+    if (!parsed) return parsed.error();
     announce(decision);
     return follow(decision, scale);
   }

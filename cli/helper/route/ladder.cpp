@@ -26,7 +26,7 @@ Error no_route() {
 }
 
 // --session may name a session that the caller's usual route holds, as a route's reply gives it.
-Asker with_owning_route(Asker asker) {
+Asker with_owning_route(const Asker& asker) {
   const Asker usual{asker.gateway};
   const auto record = recall(record_path(usual));
   return record && find_in((*record)["rungs"], "session_id", asker.session).is_object() ? usual : asker;
@@ -174,7 +174,7 @@ Status Ladder::advance(std::string_view reason) {
                     "see `bsk route methods` for the ladder");
   // A session that the person has ended is a refusal here too.
   const auto alive = rung.check_alive();
-  if (const auto tracked = alive ? track_url() : alive; !tracked && !is_fault(tracked.error())) return tracked;
+  if (const auto tracked = alive ? track_url() : alive; !tracked && !is_fault(tracked.error())) return tracked.error();
   note_attempt(Json::object(
       {{"backend", rung.backend()}, {"verdict", "goal_unmet"}, {"reason", first_characters(reason, kLongestReason)}}));
   return descend();

@@ -131,6 +131,9 @@ Status read_agents(const toml::node& node, Methods& methods) {
         std::ranges::find(methods.agents, given["id"].text(), [](const Json& one) { return one["id"].text(); });
     if (agent == methods.agents.end()) agent = methods.agents.insert(agent, agent_defaults());
     if (auto read = read_settings(*entry.as_table(), kAgentSettings, *agent, methods.warnings); !read) return read;
+    if (!agent->has("endpoint"))
+      methods.warnings.push_back(at_line(
+          entry.source(), cat(quoted(given["id"].text()), " has no endpoint, and is not the id of a built-in agent")));
     agent->set("timeout_s", std::max(kLeastTimeout, (*agent)["timeout_s"].integer().value_or(0)));
   }
   return kOk;

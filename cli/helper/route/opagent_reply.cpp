@@ -93,23 +93,10 @@ Json scroll_of(bool is_sideways, const Json& arguments) {
       {{"kind", "scroll"}, {"dx", is_sideways ? signed_distance : 0}, {"dy", is_sideways ? 0 : signed_distance}});
 }
 
-Json meaning_of(const std::string& tool, const Json& arguments, const Json& image) {
-  const auto unusable = [](const std::string& why) { return Json::object({{"error", why}}); };
-  const auto action = [](const Json& what) { return Json::object({{"action", what}}); };
-  if (tool == "answer" || tool == "stop" || tool == "finish" || tool == "done")
-    return Json::object({{"done", Json::object({{"answer", content_of(arguments)}})}});
-  if (tool == "new_tab" || tool == "tab_focus") return unusable("a route has one tab");
-  if (tool == "go_back" || tool == "go_forward") return action(Json::object({{"kind", tool.substr(3)}}));
-  if (tool == "scroll" || tool == "hscroll") return action(scroll_of(tool == "hscroll", arguments));
-  if (tool == "wait") {
-    const double seconds = std::clamp(arguments["seconds"].number().value_or(kUsualWait), 0.0, kLongestWait);
-    return action(Json::object(
-        {{"kind", tool}, {"seconds", seconds == std::floor(seconds) ? Json(std::llround(seconds)) : Json(seconds)}}));
-  }
-  if (tool == "goto")
-    return arguments["url"].text().empty() ? unusable("goto needs a url")
-                                           : action(Json::object({{"kind", tool}, {"url", arguments["url"]}}));
+Json unusable(const std::string& why) { return Json::object({{"error", why}}); }
+Json decided(const Json& action) { return Json::object({{"action", action}}); }
 
+Json meaning_of_input(const std::string& tool, const Json& arguments, const Json& image) {
   const bool points = tool == "click" || tool == "double_click" || tool == "hover" || tool == "move_to";
   if (!points && tool != "type" && tool != "press") return unusable(cat("there is no tool ", quoted(tool)));
   const Json pixel = pixel_of(arguments["coords"], image);
@@ -120,7 +107,24 @@ Json meaning_of(const std::string& tool, const Json& arguments, const Json& imag
   if (tool == "type") what.set("text", content_of(arguments)).set("enter", enter.is_true() || enter.number() == 1);
   if (tool == "press") what.set("kind", "key").set("key", arguments["key"].text().empty() ? "Enter" : arguments["key"]);
   for (const auto& [axis, value] : pixel.members()) what.set(axis, value);
-  return action(what);
+  return decided(what);
+}
+
+Json meaning_of(const std::string& tool, const Json& arguments, const Json& image) {
+  if (tool == "answer" || tool == "stop" || tool == "finish" || tool == "done")
+    return Json::object({{"done", Json::object({{"answer", content_of(arguments)}})}});
+  if (tool == "new_tab" || tool == "tab_focus") return unusable("a route has one tab");
+  if (tool == "go_back" || tool == "go_forward") return decided(Json::object({{"kind", tool.substr(3)}}));
+  if (tool == "scroll" || tool == "hscroll") return decided(scroll_of(tool == "hscroll", arguments));
+  if (tool == "wait") {
+    const double seconds = std::clamp(arguments["seconds"].number().value_or(kUsualWait), 0.0, kLongestWait);
+    return decided(Json::object(
+        {{"kind", tool}, {"seconds", seconds == std::floor(seconds) ? Json(std::llround(seconds)) : Json(seconds)}}));
+  }
+  if (tool == "goto")
+    return arguments["url"].text().empty() ? unusable("goto needs a url")
+                                           : decided(Json::object({{"kind", tool}, {"url", arguments["url"]}}));
+  return meaning_of_input(tool, arguments, image);
 }
 
 }  // namespace

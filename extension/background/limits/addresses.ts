@@ -1,4 +1,5 @@
 // IP addresses and the ranges that matter. An IPv4 address is kept as its IPv4-mapped IPv6 one.
+import { remembering } from "../../shared/remembering.ts";
 
 interface Range {
   prefix: bigint;
@@ -9,7 +10,7 @@ const MAPPED = 0xffffn << 32n;
 const IPV4_BITS = 0xffff_ffffn;
 
 /** Takes any spelling that a browser does, with or without brackets. Gives undefined for a name. */
-export function parseAddress(text: string): bigint | undefined {
+export const parseAddress = remembering((text): bigint | undefined => {
   const bare = text.replace(/^\[|(%.*)?\]?$/g, "");
   const host = URL.parse(`http://${bare.includes(":") ? `[${bare}]` : bare}`)?.hostname ?? "";
   if (/^(\d+\.){3}\d+$/.test(host))
@@ -21,7 +22,7 @@ export function parseAddress(text: string): bigint | undefined {
     .map((half) => half.split(":").filter(Boolean));
   const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill("0"), ...tail];
   return groups.reduce((sum, group) => (sum << 16n) | BigInt(`0x${group}`), 0n);
-}
+});
 
 function rangesOf(cidrs: string[]): Range[] {
   return cidrs.flatMap((cidr) => {

@@ -1,5 +1,7 @@
 // Which hosts a session may reach. These are decisions alone, with no browser in them.
+
 import type { Limits } from "../../shared/limits.ts";
+import { remembering } from "../../shared/remembering.ts";
 import { ToolError } from "../calls/errors.ts";
 import { isForbidden, isPublic, parseAddress } from "./addresses.ts";
 
@@ -22,10 +24,10 @@ export function needsPublicAddress({ limits }: Rules): boolean {
 }
 
 /** The host that a document's content came from. Blank and data: documents have none of their own. */
-export function hostOf(url: string): string | undefined {
+export const hostOf = remembering((url): string | undefined => {
   const parsed = URL.parse(url.replace(/^(blob|filesystem):/, ""));
   return parsed && /^(http|ws)s?:$/.test(parsed.protocol) ? parsed.hostname.replace(/\.+$/, "") : undefined;
-}
+});
 
 function matches(pattern: string, host: string): boolean {
   return pattern.startsWith("*.") ? `.${host}`.endsWith(pattern.slice(1)) : host === pattern;

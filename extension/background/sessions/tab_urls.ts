@@ -1,4 +1,6 @@
 // Each tab's address, kept from events so that a call need not ask the browser.
+import { remembering } from "../../shared/remembering.ts";
+
 const urls = new Map<number, string>();
 
 chrome.tabs.onUpdated.addListener((tabId, { url }) => {
@@ -21,14 +23,12 @@ export async function urlOf(tabId: number): Promise<string> {
   return urls.get(tabId) ?? "about:blank";
 }
 
-let lastParsed = { address: "", origin: "" };
+const originOfAddress = remembering((address) => {
+  const { origin, protocol } = new URL(address);
+  return origin === "null" ? protocol : origin;
+});
 
 export function originOf(tabId: number | undefined): string | undefined {
   const address = tabId === undefined ? undefined : urls.get(tabId);
-  if (!address) return undefined;
-  if (address !== lastParsed.address) {
-    const { origin, protocol } = new URL(address);
-    lastParsed = { address, origin: origin === "null" ? protocol : origin };
-  }
-  return lastParsed.origin;
+  return address ? originOfAddress(address) : undefined;
 }

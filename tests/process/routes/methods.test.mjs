@@ -48,6 +48,11 @@ test("the file goes over the defaults, key by key, however it was saved", async 
   });
   rig.writeMethods(`\ufeff${AMUX_FILE.replaceAll("\n", "\r\n")}`);
   expect(await rig.route("methods")).toEqual(clean);
+
+  rig.writeMethods('\n[[agent]]\nid = "OpAgent"\nenabled = true\n');
+  expect((await rig.route("methods")).methods_warnings).toEqual([
+    expect.stringMatching(/line 2: .*OpAgent.* built-in/),
+  ]);
 });
 
 test.each([
