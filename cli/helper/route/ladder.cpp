@@ -68,8 +68,8 @@ Status check_route_url(const std::string& url) {
                "give one such as https://example.com/"};
 }
 
-Result<Ladder> Ladder::take(Asker asker, Methods methods, Millis wait) {
-  Ladder ladder(with_owning_route(std::move(asker)), std::move(methods));
+Result<Ladder> Ladder::take(const Asker& asker, Methods methods, Millis wait) {
+  Ladder ladder(with_owning_route(asker), std::move(methods));
   const fs::path path = record_path(ladder.asker_);
   if (const auto made = make_room_for(path); !made) return made.error();
   auto lock = wait_for_lock(fs::path(path).replace_extension(".lock"), wait);

@@ -14,7 +14,7 @@ namespace bsk::cli::routes {
 class Ladder {
  public:
   // Holds the route's lock, so that its requests run one at a time. If `wait` runs out, `is_pending` says so.
-  static Result<Ladder> take(Asker asker, Methods methods, Millis wait);
+  static Result<Ladder> take(const Asker& asker, Methods methods, Millis wait);
 
   [[nodiscard]] bool is_pending() const { return !lock_; }
   [[nodiscard]] bool is_running() const { return !rungs_.empty(); }
