@@ -8,6 +8,7 @@ target=${1:?name the target: windows or arm64}
 recipe=$(cat "scripts/$(basename "$0")" cmake/cross/libraries/* | sha256sum | cut -c -12)
 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/bsk/$target-$recipe
 work=$prefix/work
+release=$(. /etc/os-release && echo "$VERSION_CODENAME")
 
 # With lists of its own, so that the machine's apt stays as it is.
 private_apt() {
@@ -19,14 +20,23 @@ private_apt() {
 read_lists() {
   # shellcheck disable=SC2016
   apt-get indextargets --no-release-info --format "$1"' $(REPO_URI) $(RELEASE) main' 'Component: main' |
-    grep " $(. /etc/os-release && echo "$VERSION_CODENAME")[^ ]* main$" | sort -u >"$work/sources.list"
+    grep " ${release}[^ ]* main$" | sort -u >"$work/sources.list"
   private_apt update
+}
+
+fetch_source() {
+  private_apt source --download-only --diff-only "$1" && private_apt source --download-only --tar-only "$1"
 }
 
 # Upstream's release with Debian's fixes.
 unpack_source() {
   local folder=$work/$1
-  for archive in --tar-only --diff-only; do private_apt source --download-only "$archive" "$1"; done
+  # A mirror may list an update whose files it lacks.
+  if ! fetch_source "$1"; then
+    echo "warning: apt cannot fetch the newest source of $1, so this build takes $release's, without later fixes" >&3
+    rm -f "$folder"_*
+    fetch_source "$1/$release"
+  fi
   mkdir "$folder"
   tar -C "$folder" --strip-components=1 -xf "$folder"_*.orig.tar.*[z2]
   tar -C "$folder" -xf "$folder"_*.debian.tar.?z
@@ -66,7 +76,9 @@ if [ ! -e "$prefix/complete" ]; then
   echo "Preparing the libraries for $target in $prefix" >&2
   rm -rf "$prefix"
   mkdir -p "$work/lists/partial"
-  trap 'tail -n 40 "$prefix/log" >&2' EXIT
+  # The trap runs while the output still goes to the log.
+  exec 3>&2
+  trap 'tail -n 40 "$prefix/log" >&3' EXIT
   "prepare_$target" >"$prefix/log" 2>&1
   trap - EXIT
   rm -rf "$work"
