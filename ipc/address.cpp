@@ -9,11 +9,20 @@ namespace bsk {
 namespace {
 constexpr std::size_t kV4Start = 12;
 constexpr unsigned kV4PrefixBits = 96;
+
+std::string dotted_tail(const IpAddress& address) {
+  const auto& bytes = address.bytes;
+  return cat(bytes[kV4Start], '.', bytes[kV4Start + 1], '.', bytes[kV4Start + 2], '.', bytes[kV4Start + 3]);
+}
 }  // namespace
 
 std::optional<IpAddress> IpAddress::parse(std::string_view text) {
   if (text.find('\0') != std::string_view::npos) return std::nullopt;
-  return parse_ipv6(cat(text.find(':') == std::string_view::npos ? "::ffff:" : "", text));
+  const std::string full = cat(text.find(':') == std::string_view::npos ? "::ffff:" : "", text);
+  const auto address = parse_ipv6(full);
+  if (!address || full.find('.') == std::string::npos) return address;
+  // Some systems read 010 as ten, where a browser reads eight.
+  return full.ends_with(cat(':', dotted_tail(*address))) ? address : std::nullopt;
 }
 
 IpAddress IpAddress::v4(const std::array<std::uint8_t, 4>& octets) {
@@ -41,10 +50,7 @@ IpAddress IpAddress::prefix(unsigned bits) const {
   return kept;
 }
 
-std::string IpAddress::text() const {
-  if (!is_v4()) return ipv6_text(*this);
-  return cat(bytes[kV4Start], '.', bytes[kV4Start + 1], '.', bytes[kV4Start + 2], '.', bytes[kV4Start + 3]);
-}
+std::string IpAddress::text() const { return is_v4() ? dotted_tail(*this) : ipv6_text(*this); }
 
 std::string Endpoint::text() const {
   return address.is_v4() ? cat(address.text(), ':', port) : cat('[', address.text(), "]:", port);

@@ -24,8 +24,8 @@ TEST(Networks, MatchEachFamilyAndAlwaysLoopback) {
 }
 
 TEST(Networks, AMistypedOneIsRefused) {
-  for (const char* text :
-       {"192.0.2.0/33", "192.0.2/24", "192.0.2.0/", "192.0.2.0/-0", "192.0.2.0/8/8", "::/129", "lan", ""})
+  for (const char* text : {"192.0.2.0/33", "192.0.2/24", "192.0.2.0/", "192.0.2.0/-0", "192.0.2.0/8/8", "::/129", "lan",
+                           "", "010.0.0.0/8", "::ffff:192.0.02.1"})
     EXPECT_FALSE(Cidr::parse(text)) << text;
 }
 
