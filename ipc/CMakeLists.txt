@@ -5,6 +5,8 @@ target_link_libraries(ipc PRIVATE libevent simdjson sodium)
 if(TARGET seccomp)
   target_link_libraries(ipc PRIVATE seccomp)
 endif()
+# `bsk` links its own reader in place of this one, which therefore needs an object file to itself.
+set_source_files_properties(json/fast_read.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(BSK_SANITIZE)
   # RapidJSON 1.1 adds to a null pointer when it first grows its stack.
   set_source_files_properties(json/write.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)

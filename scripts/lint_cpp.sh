@@ -10,6 +10,6 @@ git ls-files -co --exclude-standard '*.cpp' '*.h' | xargs clang-format --dry-run
 cmake -S . -B build/lint -G Ninja --log-level=WARNING -DCMAKE_CXX_COMPILER=clang++ \
   -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 >/dev/null
 targets=$(IFS='|' && echo "${*:-.*}")
-sed -n 's/^ *"file": "\(.*\)".*/\1/p' build/lint/compile_commands.json | grep -E "/($targets)\.dir/" |
+sed -nE "s#.* -o [^ ]*/($targets)\.dir/[^ ]* -c (.*)\",\$#\2#p" build/lint/compile_commands.json |
   xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p build/lint --quiet 2>&1 |
   { grep -v ' generated\.$' || true; }
