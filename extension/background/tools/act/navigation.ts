@@ -115,10 +115,12 @@ export const navigate: Handler<"tool.navigate"> = async (call) => {
   });
 };
 
+const actOnCurrentPage: typeof act = (call, work) => act(call, (page) => page.acrossHandover(() => work(page)));
+
 export const reload: Handler<"tool.reload"> = async (call) => {
   const { hard = false, wait_until } = call.params;
   const revived = await revive(call, (tabId) => chrome.tabs.reload(tabId, { bypassCache: hard }));
-  return act(call, async (page) => {
+  return actOnCurrentPage(call, async (page) => {
     const { url } = page.tab.loading;
     if (revived) return { previous_url: url, final_url: url, ...(await arrive(page, wait_until ?? "load")) };
     return {
@@ -132,7 +134,7 @@ export const reload: Handler<"tool.reload"> = async (call) => {
 
 function moveInHistory(step: 1 | -1): Handler<"tool.navigate_back" | "tool.navigate_forward"> {
   return (call) =>
-    act(call, async (page) => {
+    actOnCurrentPage(call, async (page) => {
       const { currentIndex, entries } = await page.send("Page.getNavigationHistory");
       const entry = entries[currentIndex + step];
       if (!entry)

@@ -51,6 +51,10 @@ export function isGone(thrown: unknown): boolean {
   );
 }
 
+/** The browser refused, and did nothing, because one document is taking another's place. */
+export const isHandingOver = (thrown: unknown) =>
+  thrown instanceof CdpError && thrown.message === "Not attached to an active page";
+
 export class Page {
   readonly deadline: number;
   /** With a --timeout of its own, an action waits that long for its element. */
@@ -162,6 +166,27 @@ export class Page {
         if (!isGone(thrown) || !this.remainingMs) throw thrown;
         await this.pause(RETRY_PAUSE_MS);
       }
+    }
+  }
+
+  /** Starts `work` afresh on the new document if it met a handover. */
+  async acrossHandover<T>(work: () => Promise<T>): Promise<T> {
+    const { loading } = this.tab;
+    for (;;) {
+      const { committed } = loading;
+      const hasCommitted = () => loading.committed > committed;
+      try {
+        return await work();
+      } catch (thrown) {
+        // Printing is not refused: it goes to the departing document, and fails with it.
+        const wasPrinting = thrown instanceof CdpError && thrown.command === "Page.printToPDF";
+        if (!isHandingOver(thrown) && !(wasPrinting && (loading.pending || hasCommitted()))) throw thrown;
+      }
+      const isOver = await this.until(() => hasCommitted() || !loading.pending);
+      // The page may report its commit before the browser has taken it in.
+      await this.pause(RETRY_PAUSE_MS);
+      if (!isOver || !this.remainingMs) throw this.#expired();
+      this.requireAllowed();
     }
   }
 

@@ -6,7 +6,7 @@ import { CdpError, type ParamsOf } from "../../cdp/connection.ts";
 import { CHUNK_BYTES, stage } from "../../files/staging.ts";
 import { withoutMarking } from "../../person/marking.ts";
 import { attempt } from "../../waiting.ts";
-import { onPage, type Page } from "../core/page.ts";
+import { isHandingOver, onPage, type Page } from "../core/page.ts";
 import { atOnce, boundsInViewport } from "../core/targets.ts";
 import { drawMarks, findMarks } from "./annotate.ts";
 
@@ -68,7 +68,7 @@ async function capture(page: Page, area: Rect | undefined, annotate: boolean | u
   const marks = annotate && (await findMarks(page, area !== undefined));
   const options = { format: "png" as const, optimizeForSpeed: true, ...(area && (await clipOf(page, area))) };
   const { data } = await withoutMarking(page.tab.id, () => requestPicture(page, options)).catch((thrown) => {
-    if (!(thrown instanceof CdpError)) throw thrown;
+    if (!(thrown instanceof CdpError) || isHandingOver(thrown)) throw thrown;
     throw new ToolError("cdp_failed", `the browser took no picture: ${thrown.message}`, {
       reason: "screenshot_capture_failed",
       hint: "try again once the page has loaded",
@@ -81,8 +81,10 @@ async function capture(page: Page, area: Rect | undefined, annotate: boolean | u
   ).toBase64();
 }
 
+const onCurrentPage: typeof onPage = (call, work) => onPage(call, (page) => page.acrossHandover(() => work(page)));
+
 export const screenshot: Handler<"tool.screenshot"> = (call) =>
-  onPage(call, async (page) => {
+  onCurrentPage(call, async (page) => {
     const { ref, annotate } = call.params;
     const area =
       ref === undefined
@@ -99,14 +101,18 @@ export const screenshot: Handler<"tool.screenshot"> = (call) =>
     };
   });
 
+async function wholePage(page: Page): Promise<Rect> {
+  const [view, { cssContentSize }] = await Promise.all([viewOf(page), page.send("Page.getLayoutMetrics")]);
+  return { x: -view.x, y: -view.y, width: cssContentSize.width, height: cssContentSize.height };
+}
+
 export const screenshotFullPage: Handler<"tool.screenshot_full_page"> = (call) =>
-  onPage(call, async (page) => {
-    const [view, { cssContentSize }] = await Promise.all([viewOf(page), page.send("Page.getLayoutMetrics")]);
-    const image = await capture(
-      page,
-      { x: -view.x, y: -view.y, width: cssContentSize.width, height: cssContentSize.height },
-      call.params.annotate,
-    );
+  onCurrentPage(call, async (page) => {
+    let area = await wholePage(page);
+    // A document that has only just committed has no size.
+    if (!area.width && (await page.until(() => page.tab.loading.reached("domcontentloaded"))))
+      area = await wholePage(page);
+    const image = await capture(page, area, call.params.annotate);
     const { id, size } = await stage(page.session, [Uint8Array.fromBase64(image)]);
     return { ...sizeOf(image), capture_id: id, byte_size: size };
   });
@@ -124,7 +130,7 @@ async function* chunksOf(page: Page, handle: string) {
 }
 
 export const pdf: Handler<"tool.pdf"> = (call) =>
-  onPage(call, async (page) => {
+  onCurrentPage(call, async (page) => {
     const options = { transferMode: "ReturnAsStream" as const, printBackground: true, preferCSSPageSize: true };
     const { stream = "" } = await withoutMarking(page.tab.id, () => page.send("Page.printToPDF", options));
     page.requireAllowed();
