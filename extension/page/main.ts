@@ -44,27 +44,27 @@ async function run(
     step: UNHEARD.has(name) ? undefined : takeStepNews(),
   });
   try {
-    const answer = api[name] as (...args: unknown[]) => unknown;
-    return { value: await revealing(reveals, () => answer(...args)), news: news() };
+    const work = api[name] as (...args: unknown[]) => unknown;
+    return { value: await revealing(reveals, () => work(...args)), news: news() };
   } catch (error) {
     if (error instanceof Refusal) return { refused: error.reason, detail: error.message.toWellFormed(), news: news() };
     throw error;
   }
 }
 
-const ask = ({ ticket, session, question, args, reveals, step }: Asked, ...nodes: Node[]) =>
-  once(ticket, () =>
-    run(
-      session,
-      question as keyof PageApi,
-      args.map((each) => (each.node === undefined ? each.value : nodes[each.node])),
-      reveals,
-      step,
-    ),
-  );
+function answer({ ticket, session, question, args, reveals, step }: Asked, nodes: Node[]): Promise<string> {
+  const values = args.map((each) => (each.node === undefined ? each.value : nodes[each.node]));
+  return once(ticket, () => run(session, question as keyof PageApi, values, reveals, step).then(JSON.stringify));
+}
 
-/** The answer as JSON, and then the nodes that the focused element's events pass through. */
-const askAtFocus = async (asked: Asked) => [JSON.stringify(await ask(asked)), ...newsOfPath(asked)];
+/** The question and its outcome are JSON, since the browser copies one text faster than a tree of values. */
+const ask = (json: string, ...nodes: Node[]) => answer(JSON.parse(json), nodes);
+
+/** As `ask`, and then the nodes that the focused element's events pass through. */
+async function askAtFocus(json: string) {
+  const asked: Asked = JSON.parse(json);
+  return [await answer(asked, []), ...newsOfPath(asked)];
+}
 
 // A symbol, because an element's id can stand in for any named global. A second injection must not lose the refs.
 const ENTRY = Symbol.for("bsk");

@@ -1,9 +1,9 @@
 // Calls the page script, and finds the nodes and frames that it is asked about.
 
 import type { Protocol } from "devtools-protocol";
-import type { Asked } from "../../page/types.ts";
 import { DocumentGone } from "../errors.ts";
 import type { World } from "../frames.ts";
+import { decodeOutcome, encodeQuestion } from "../questions.ts";
 import type { Argument, Asker, NodeId, ScriptOptions, Scripts } from "../scripts.ts";
 import type { CallConnection } from "./call_connection.ts";
 import { evaluate } from "./evaluation.ts";
@@ -13,49 +13,50 @@ import type { ChromiumWorld } from "./worlds.ts";
 /** The path of the focus that each frame last told. */
 const paths = new WeakMap<World, { ticket: number; path: NodeId[] }>();
 
-function argumentsOf(
-  { sessionId: session, reveals, step }: Asker,
-  question: string,
-  args: Argument[],
-  tickets: Pick<Asked, "ticket" | "pathTicket"> = { ticket: Math.random() },
-): Argument[] {
-  const nodes: Argument[] = [];
-  const placed = args.map((each) => ("objectId" in each ? { node: nodes.push(each) - 1 } : each));
-  return [{ value: { ...tickets, session, question, args: placed, reveals, step } satisfies Asked }, ...nodes];
-}
-
 export class ChromiumScripts implements Scripts {
   constructor(private readonly call: CallConnection) {}
 
-  async #callPageScript(world: ChromiumWorld, name: string, request: Partial<Protocol.Runtime.CallFunctionOnRequest>) {
-    const functionDeclaration = `(...args) => ${world.entry}.${name}(...args)`;
-    const answer = this.call.send(
-      "Runtime.callFunctionOn",
-      { functionDeclaration, executionContextId: world.id, awaitPromise: true, ...request },
-      world.renderer,
-    );
+  async #resultOf(world: ChromiumWorld, answer: Promise<Protocol.Runtime.EvaluateResponse>) {
     const { result, exceptionDetails } = await this.call.tab.worlds.answerFrom(world, answer);
     if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
     return result;
   }
 
+  /** A script is compiled once, and a function with its arguments once for each. */
+  #evaluateCall(world: ChromiumWorld, name: string, json: string, options?: Partial<Protocol.Runtime.EvaluateRequest>) {
+    const expression = `${world.entry}.${name}(${JSON.stringify(json)})`;
+    const request = { expression, contextId: world.id, awaitPromise: true, ...options };
+    return this.#resultOf(world, this.call.send("Runtime.evaluate", request, world.renderer));
+  }
+
+  #askAboutNodes(world: ChromiumWorld, json: string, nodes: Argument[]) {
+    const request = {
+      functionDeclaration: `(...args) => ${world.entry}.ask(...args)`,
+      arguments: [{ value: json }, ...nodes],
+      executionContextId: world.id,
+      awaitPromise: true,
+    };
+    return this.#resultOf(world, this.call.send("Runtime.callFunctionOn", request, world.renderer));
+  }
+
   async ask(world: ChromiumWorld, asker: Asker, question: string, args: Argument[]) {
-    const request = { arguments: argumentsOf(asker, question, args), returnByValue: true };
-    return (await this.#callPageScript(world, "ask", request)).value;
+    const { json, nodes } = encodeQuestion(asker, question, args);
+    const result = nodes.length ? this.#askAboutNodes(world, json, nodes) : this.#evaluateCall(world, "ask", json);
+    return decodeOutcome((await result).value);
   }
 
   async askAtFocus(world: ChromiumWorld, asker: Asker, question: string, args: Argument[]) {
     const [ticket, known] = [Math.random(), paths.get(world)];
-    const { deepSerializedValue } = await this.#callPageScript(world, "askAtFocus", {
-      arguments: argumentsOf(asker, question, args, { ticket, pathTicket: known?.ticket }),
+    const { json } = encodeQuestion(asker, question, args, { ticket, pathTicket: known?.ticket });
+    const { deepSerializedValue } = await this.#evaluateCall(world, "askAtFocus", json, {
       objectGroup: PATHS,
       serializationOptions: { serialization: "deep", maxDepth: 1 },
     });
-    const [json, shared, ...nodes]: Protocol.Runtime.DeepSerializedValue[] = deepSerializedValue?.value ?? [];
+    const [outcome, shared, ...nodes]: Protocol.Runtime.DeepSerializedValue[] = deepSerializedValue?.value ?? [];
     const outer = (shared?.value && known?.path.slice(-shared.value)) || [];
     const path = [...nodes.map(({ value }) => value.backendNodeId), ...outer];
     paths.set(world, { ticket, path });
-    return { outcome: JSON.parse(json?.value), path };
+    return { outcome: decodeOutcome(outcome?.value), path };
   }
 
   async withNodes<T>(

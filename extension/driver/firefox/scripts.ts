@@ -1,6 +1,6 @@
 // Calls the page script, runs an agent's script, and asks what the page listens for.
-import type { Asked, Outcome } from "../../page/types.ts";
 import type { World } from "../frames.ts";
+import { decodeOutcome, encodeQuestion } from "../questions.ts";
 import type { Argument, Asker, FileChooser, Listeners, NodeId, ScriptOptions, Scripts } from "../scripts.ts";
 import type { Events, Requests } from "./connection.ts";
 import type { FirefoxFrames, FirefoxWorld, FirefoxWorlds } from "./frames.ts";
@@ -9,22 +9,17 @@ import { MAIN } from "./messages.ts";
 /** Firefox reports a script as slow once a second, and only then can it be ended. */
 const ENDING_MS = 3000;
 
-/** JSON escapes no surrogate but one that is half a pair. */
-const wellFormed = (json: string) =>
-  json.replace(/\\(?:\\|ud[89a-f]\w\w)/g, (escaped) => (escaped === "\\\\" ? escaped : "\ufffd"));
-
 export class FirefoxScripts implements Scripts {
   constructor(
     private readonly call: Requests,
     private readonly tab: { requests: Requests; worlds: FirefoxWorlds; frames: FirefoxFrames },
   ) {}
 
-  async ask(world: FirefoxWorld, { sessionId, reveals, step }: Asker, question: string, args: Argument[]) {
-    const nodes: number[] = [];
-    const placed = args.map((each) => ("objectId" in each ? { node: nodes.push(Number(each.objectId)) - 1 } : each));
-    const asked: Asked = { ticket: Math.random(), session: sessionId, question, args: placed, reveals, step };
-    const answer = this.call.askFrame(world.frameId, "ask", world.documentId, JSON.stringify(asked), nodes);
-    return JSON.parse(wellFormed(await this.tab.worlds.answerFrom(world, answer))) as Outcome<unknown>;
+  async ask(world: FirefoxWorld, asker: Asker, question: string, args: Argument[]) {
+    const { json, nodes } = encodeQuestion(asker, question, args);
+    const nodeIds = nodes.map(({ objectId }) => Number(objectId));
+    const answer = this.call.askFrame(world.frameId, "ask", world.documentId, json, nodeIds);
+    return decodeOutcome(await this.tab.worlds.answerFrom(world, answer));
   }
 
   /** `Listeners.alongFocus` finds the path by itself. */

@@ -1,5 +1,6 @@
 // The text that style sheets put before and after an element's content.
 import { perReading } from "../dom/memo.ts";
+import { styleOf } from "../dom/styles.ts";
 
 type Pseudo = "::before" | "::after";
 type Counters = Map<string, number>;
@@ -52,7 +53,7 @@ const countersIn = perReading((root: ParentNode) => {
 });
 
 export function generatedText(element: Element, pseudo: Pseudo): string {
-  const style = getComputedStyle(element, pseudo);
+  const style = styleOf(element, pseudo);
   const { content } = style;
   if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
   const tokens = [...content.matchAll(TOKEN)];

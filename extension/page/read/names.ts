@@ -1,6 +1,7 @@
 // Accessible names after accname 1.2. The letters in comments are its steps.
 import { perReading } from "../dom/memo.ts";
 import { drawnText, squash } from "../dom/strings.ts";
+import { styleOf } from "../dom/styles.ts";
 import { byIds, eachChild, isElement, isText, labelsOf } from "../dom/tree.ts";
 import { captionBeside } from "./captions.ts";
 import { generatedText } from "./generated.ts";
@@ -99,7 +100,7 @@ function fromContent(element: Element, search: Search, ownText = true): string {
 function ofDescendant(element: Element, search: Search): string {
   if (element === search.root || search.visited.has(element)) return " ";
   if (element.namespaceURI === SVG && !element.firstChild && !element.matches(NAMED_SHAPE)) return "";
-  const style = getComputedStyle(element);
+  const style = styleOf(element);
   // 2A. A descendant can turn `visibility` back on.
   if (!search.includeHidden && isHidden(element, style))
     return isRemoved(element, style) ? "" : fromContent(element, search, false);
@@ -125,7 +126,7 @@ function embeddedValue(element: Element, role: string): string | undefined {
 }
 
 function ofReferenced(element: Element, search: Search): string {
-  const includeHidden = isHidden(element, getComputedStyle(element)) || !element.checkVisibility();
+  const includeHidden = isHidden(element, styleOf(element)) || !element.checkVisibility();
   const inner = { ...search, inReference: true, includeHidden };
   const value = element === search.root ? undefined : embeddedValue(element, roleOf(element));
   return (

@@ -3,6 +3,7 @@ import { isMarking } from "../../shared/overlay_host.ts";
 import { editorInput } from "../dom/editors.ts";
 import { boundsOf, boxesOf, intersect, isVisible, standInsOf, textRange, viewRect } from "../dom/geometry.ts";
 import { squash } from "../dom/strings.ts";
+import { styleOf } from "../dom/styles.ts";
 import { contains, eachChild, eachSibling, isElement, isFrame, isText, shadowOf } from "../dom/tree.ts";
 import type { Blocks, Check } from "../reuse/blocks.ts";
 import { isInnerTarget, looksClickable, ownsClicks } from "./clickable.ts";
@@ -149,7 +150,7 @@ export class Walk {
     const kind = name === undefined ? undefined : outer().child(name);
     const first = kind && element.firstChild;
     if (kind && first && !kind.isPlain) {
-      const { display, cursor } = getComputedStyle(element);
+      const { display, cursor } = styleOf(element);
       kind.isPlain = display === "inline" && (cursor === "pointer") === context.pointer && !shadowOf(element, tag);
     }
     if (!first || !kind?.isPlain || !context.presence.visible || this.depth >= STAGE_LEVELS || !isShown(element)) {
@@ -202,7 +203,7 @@ export class Walk {
 
   /** For a block, gives the place in `out` where it begins. */
   private styledElement(element: Element, tag: string, outer: Context): number | undefined {
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const { display } = style;
     if (isMarking(element) || (element.hasAttribute("inert") && !this.holdsModal(element))) return;
     if (element.getAttribute("aria-hidden") === "true" && !this.measured(() => holdsReachableControl(element))) {

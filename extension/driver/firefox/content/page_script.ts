@@ -31,8 +31,8 @@ export class PageScript {
   private constructor(sandbox: Gecko) {
     const inSandbox = (source: string) => Cu.waiveXrays(Cu.evalInSandbox(source, sandbox));
     this.#entry = inSandbox(ENTRY);
-    this.#ask = inSandbox(`(asked, done, fail, ...nodes) => void ${ENTRY}.ask(JSON.parse(asked), ...nodes)
-      .then((outcome) => done(JSON.stringify(outcome))).catch((thrown) => fail(thrown + "\\n" + thrown?.stack))`);
+    this.#ask = inSandbox(`(asked, done, fail, ...nodes) => void ${ENTRY}.ask(asked, ...nodes)
+      .then((outcome) => done(outcome)).catch((thrown) => fail(thrown + "\\n" + thrown?.stack))`);
     this.#export = (work) => Cu.exportFunction(work, sandbox);
   }
 
