@@ -10,7 +10,7 @@ import { nameOf } from "./read/names.ts";
 import { roleOf } from "./read/roles.ts";
 import { acceptOwnChanges, type Seen } from "./refs/accepting.ts";
 import { changeOf, type Meaning, nameSeen, rowSays } from "./refs/meaning.ts";
-import { onOwnChanges } from "./refs/own_changes.ts";
+import { onOwnChanges, readOwnChanges } from "./refs/own_changes.ts";
 import type { KnownTexts } from "./refs/row_texts.ts";
 import { addressOf, type Namesakes, type Row, RowFinder } from "./refs/rows.ts";
 import { subjectOf } from "./refs/subjects.ts";
@@ -84,6 +84,7 @@ function mint(element: Element, meaning: Meaning): void {
 /** Numbers what a snapshot is about to show. An element that has come to mean something else gets a new ref. */
 export function giveRefs(children: Child[], knownTexts?: KnownTexts): void {
   onOwnChanges((changes) => acceptOwnChanges(changes, seen));
+  readOwnChanges();
   const items = itemsWithRefs(children);
   const [finder, namesakes] = [new RowFinder(knownTexts), namesakesIn(items)];
   for (const [at, item] of items.entries()) {
@@ -142,6 +143,7 @@ function byRef(ref: string): Element {
   const number = Number(/^@?e(\d+)$/.exec(ref)?.[1]);
   const element = elements.get(number)?.deref();
   if (!element?.isConnected) throw new Refusal("ref_not_found", "is not on this tab's page, or no longer");
+  readOwnChanges();
   const entry = entries.get(element);
   const change = entry?.number === number ? changeOf(element, entry) : successorOf(element, entry?.row);
   if (change) throw new Refusal("ref_not_found", `is stale: ${change}`);

@@ -6,6 +6,8 @@ import { isElement } from "../dom/tree.ts";
 const PAGE_MS = 300;
 const ELEMENT_MS = 3000;
 const MAX_CHANGES = 200;
+/** Reading the changes is put off for this long, so that the action's answer does not wait for it. */
+const READING_DELAY_MS = 5;
 const OBSERVED = {
   subtree: true,
   childList: true,
@@ -24,6 +26,7 @@ export interface OwnChanges {
 let accept: (changes: OwnChanges) => void = () => {};
 let watched: { element: Element; sinceMs: number } | undefined;
 let observer: MutationObserver | undefined;
+const unread: OwnChanges[] = [];
 const inputTimes = new WeakMap<Element, number>();
 let lastInputMs = -1;
 
@@ -49,7 +52,13 @@ function report(records: MutationRecord[]): void {
     const element = isElement(target) ? target : parentElementOf(target);
     if (element) changed.add(element);
   }
-  accept({ actedOn: watched.element, changed, isLate: ageMs > PAGE_MS });
+  if (unread.push({ actedOn: watched.element, changed, isLate: ageMs > PAGE_MS }) === 1)
+    setTimeout(readOwnChanges, READING_DELAY_MS);
+}
+
+/** Call before an element is compared with what the agent saw of it. */
+export function readOwnChanges(): void {
+  for (const changes of unread.splice(0)) accept(changes);
 }
 
 /** Call as input reaches an element, before the page's handlers run. */
@@ -63,6 +72,7 @@ export function watchOwnChanges(element: Element): void {
 
 export function endOwnChanges(): void {
   report(observer?.takeRecords() ?? []);
+  readOwnChanges();
   observer?.disconnect();
   watched = undefined;
 }

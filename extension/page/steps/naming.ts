@@ -51,7 +51,8 @@ function endsInCount(element: Element, role: string, name: string): boolean {
 
 function ofControl(element: Element, root: ParentNode): Own {
   const role = roleOf(element);
-  const name = nameOf(element, role);
+  const label = labelOf(element);
+  const name = label || nameOf(element, role);
   const kin = KIN.find((roles) => roles.includes(role)) ?? [role];
   const isCounted = endsInCount(element, role, name);
   const stem = isCounted ? withoutCount : undefined;
@@ -59,7 +60,6 @@ function ofControl(element: Element, root: ParentNode): Own {
   // A Playwright test would find none of these by its role and name.
   if (element.matches("input[type=file]")) {
     const inputs = [...root.querySelectorAll("input[type=file]")];
-    const label = labelOf(element);
     return {
       element,
       own: label ? `label=${quote(label)}` : "input[type=file]",
@@ -67,7 +67,7 @@ function ofControl(element: Element, root: ParentNode): Own {
       isNamed: true,
     };
   }
-  if (name && LABELLED_ROLES.has(role) && !labelOf(element) && !tooltipOf(element))
+  if (name && LABELLED_ROLES.has(role) && !label && !tooltipOf(element))
     return { element, own: `label=${quote(name)}`, all: [element], isNamed: true };
   const attribute =
     name.length > MAX_NAME_CHARS
