@@ -24,6 +24,8 @@ export function keyFromToken(token: string): { psk: Uint8Array; keyId: string } 
 /** One direction's key and message count. */
 export class Cipher {
   #count = 0n;
+  readonly #nonce = new DataView(new ArrayBuffer(NONCE_BYTES));
+  readonly #nonceBytes = new Uint8Array(this.#nonce.buffer);
   #native?: Promise<CryptoKey | undefined>;
 
   constructor(private readonly key: Uint8Array) {}
@@ -39,7 +41,7 @@ export class Cipher {
 
   /** The same by the browser's own cipher, if it has this one, which is several times as fast on a long message. */
   async inBulk(way: "encrypt" | "decrypt", message: Uint8Array<ArrayBuffer>): Promise<Uint8Array> {
-    const iv = this.#nextNonce();
+    const iv = this.#nextNonce().slice();
     this.#native ??= crypto.subtle
       .importKey("raw-secret" as "raw", this.key.slice(), NATIVE_NAME, false, ["encrypt", "decrypt"])
       .catch(() => undefined);
@@ -48,10 +50,10 @@ export class Cipher {
     return new Uint8Array(await crypto.subtle[way]({ name: NATIVE_NAME, iv }, key, message));
   }
 
+  /** It holds until the next call. */
   #nextNonce(): Uint8Array<ArrayBuffer> {
-    const nonce = new Uint8Array(NONCE_BYTES);
-    new DataView(nonce.buffer).setBigUint64(4, this.#count++, true);
-    return nonce;
+    this.#nonce.setBigUint64(4, this.#count++, true);
+    return this.#nonceBytes;
   }
 }
 

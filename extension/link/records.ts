@@ -61,7 +61,14 @@ class Lane {
 }
 
 function messageOf(records: Uint8Array[]): Bytes {
-  return concatBytes(...records.flatMap((record) => [Uint8Array.of(record.length >> 8, record.length), record]));
+  const message = new Uint8Array(records.reduce((sum, { length }) => sum + LENGTH_BYTES + length, 0));
+  let at = 0;
+  for (const record of records) {
+    message.set([record.length >> 8, record.length], at);
+    message.set(record, at + LENGTH_BYTES);
+    at += LENGTH_BYTES + record.length;
+  }
+  return message;
 }
 
 function recordsIn(message: ArrayBuffer): Bytes[] {
@@ -98,7 +105,7 @@ export class RecordStream {
   }
 
   #sealWithCredits(bytes: Bytes = new Uint8Array()): void {
-    clearTimeout(this.#creditTimer);
+    if (this.#creditTimer !== undefined) clearTimeout(this.#creditTimer);
     this.#creditTimer = undefined;
     const plain = this.#credits.length > 0 ? concatBytes(...this.#credits.splice(0), bytes) : bytes;
     const records = [];
@@ -111,7 +118,8 @@ export class RecordStream {
   }
 
   #split(records: Uint8Array[]): void {
-    let rest: Bytes = concatBytes(this.#unfinished, ...records);
+    const isWhole = records.length === 1 && this.#unfinished.length === 0;
+    let rest = (isWhole ? records[0] : concatBytes(this.#unfinished, ...records)) as Bytes;
     while (rest.length > 0) {
       const isLine = !beginsStreamFrame(rest);
       const size = isLine ? rest.indexOf(LINE_END) + 1 : streamFrameSize(rest);
