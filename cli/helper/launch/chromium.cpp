@@ -25,12 +25,24 @@ bool is_branded_chrome(const fs::path& program) {
   return lower_case(canonical(program, ignored).filename().string()).find("chrome") != std::string::npos;
 }
 
-// Otherwise what a page saves by itself would land in the user's own folder, and outlive the lease.
-Status keep_downloads_within(const fs::path& profile) {
-  if (auto made = make_private_folder(profile / "Default"); !made) return made;
-  const Json place = Json::object({{"default_directory", (profile / "Downloads").string()}});
-  return replace_file(profile / "Default" / "Preferences",
-                      to_text(Json::object({{"download", place}, {"savefile", place}})), Durability::survives_crash);
+Status write_throw_away_preferences(const LaunchPlan& plan) {
+  Json preferences = Json::object({});
+  if (plan.options.headless) {
+    // Nobody is there to be offered any of these, and each adds to every navigation.
+    preferences =
+        Json::object({{"autofill", Json::object({{"profile_enabled", false}, {"credit_card_enabled", false}})},
+                      {"credentials_enable_service", false},
+                      {"history", Json::object({{"saving_disabled", true}})},
+                      {"translate", Json::object({{"enabled", false}})}});
+  }
+  if (plan.is_disposable) {
+    // Otherwise what a page saves by itself would land in the user's own folder, and outlive the lease.
+    const Json place = Json::object({{"default_directory", (plan.profile / "Downloads").string()}});
+    preferences.set("download", place);
+    preferences.set("savefile", place);
+  }
+  if (auto made = make_private_folder(plan.profile / "Default"); !made) return made;
+  return replace_file(plan.profile / "Default" / "Preferences", to_text(preferences), Durability::survives_crash);
 }
 
 std::vector<std::string> flags_for(const LaunchPlan& plan) {
@@ -91,8 +103,9 @@ Status Chromium::start(const LaunchPlan& plan) {
                 .arguments = flags_for(plan),
                 .handles = {Launch::kNullDevice, Launch::kNullDevice, Launch::kNullDevice}};
   if (auto piped = extension_.prepare(launch, plan.files.extension(), plan.is_disposable); !piped) return piped;
+  if (plan.is_disposable || (plan.options.headless && !plan.keeps_profile()))
+    if (auto written = write_throw_away_preferences(plan); !written) return written;
   if (plan.is_disposable) {
-    if (auto kept = keep_downloads_within(plan.profile); !kept) return kept;
     launch.arguments.push_back(cat("--disk-cache-dir=", (plan.profile / "Cache").string()));
     launch.environment["BREAKPAD_DUMP_LOCATION"] = (plan.profile / "Crashes").string();
   }

@@ -44,6 +44,21 @@ test("a named profile keeps its cookies", async () => {
   expect(await visit("document.cookie")).toBe("user=ann");
 });
 
+test("a headless browser keeps no history, unless its profile has a name", async () => {
+  needsChromium("Preferences file");
+  const rig = await withDaemon();
+  const settingOf = async (label, flags) => {
+    const { profile } = await rig.launchBrowser({ label, flags, args: ["--password-store=basic"] });
+    const file = path.join(profile, "Default/Preferences");
+    const read = () => JSON.parse(readFileSync(file, "utf8")).history?.saving_disabled;
+    if (!flags.length) return read();
+    // The browser writes the file as it ends.
+    await rig.ok(["browser", "stop", label]);
+    return read();
+  };
+  expect([await settingOf("plain", []), await settingOf("named", ["--profile", "work"])]).toEqual([true, undefined]);
+});
+
 test("a browser whose monitor was killed can still be stopped", async () => {
   const rig = await withDaemon();
   const { pid, keeper_pid, profile } = await rig.launchBrowser();
