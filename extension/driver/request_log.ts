@@ -13,14 +13,16 @@ export interface LoggedExchange extends Exchange {
   isOneWay: boolean;
 }
 
-const isScriptedSince = ({ timestamp, resourceType }: Exchange, since: number) =>
-  timestamp >= since && (resourceType === "Fetch" || resourceType === "XHR");
+const isScripted = ({ resourceType }: Exchange) => resourceType === "Fetch" || resourceType === "XHR";
 
 export class RequestLog<E extends LoggedExchange> {
   readonly journal = new Journal<E>(MAX_FOR_HAR);
   readonly #inFlight = new Map<string, E>();
+  /** Those of them that script made and that await their answer. An action looks at these after every event. */
+  readonly #fetching = new Map<string, E>();
   /** A flood soon pushes these out of the journal, and an action must still report them. */
   #failures: E[] = [];
+  #lastSentAtMs = -Infinity;
 
   protected inFlight(requestId: string): E | undefined {
     return this.#inFlight.get(requestId);
@@ -29,9 +31,16 @@ export class RequestLog<E extends LoggedExchange> {
   protected noteSent(exchange: E): void {
     exchange.request.url = exchange.request.url.slice(0, MAX_TEXT_CHARS + 1);
     this.#inFlight.set(exchange.requestId, exchange);
+    this.#lastSentAtMs = Math.max(this.#lastSentAtMs, exchange.timestamp);
+    if (isScripted(exchange)) this.#fetching.set(exchange.requestId, exchange);
     if (this.#inFlight.size <= MAX_IN_FLIGHT) return;
-    this.#inFlight.delete(this.#inFlight.keys().next().value ?? "");
+    this.#forget(this.#inFlight.keys().next().value ?? "");
     this.journal.noteGap();
+  }
+
+  #forget(requestId: string): void {
+    this.#inFlight.delete(requestId);
+    this.#fetching.delete(requestId);
   }
 
   protected noteRedirected(requestId: string, response: Exchange["response"], endedAt: number): void {
@@ -42,6 +51,7 @@ export class RequestLog<E extends LoggedExchange> {
   protected noteAnswered(requestId: string, answer: Partial<E> & Required<Pick<Exchange, "response">>): void {
     const exchange = this.#inFlight.get(requestId);
     if (!exchange) return;
+    this.#fetching.delete(requestId);
     this.journal.add(Object.assign(exchange, answer));
     if (answer.response.status >= 400) this.#noteFailure(exchange);
   }
@@ -56,30 +66,32 @@ export class RequestLog<E extends LoggedExchange> {
   }
 
   #noteFailure(exchange: E): void {
-    if (exchange.isOneWay || isScriptedSince(exchange, 0))
+    if (exchange.isOneWay || isScripted(exchange))
       this.#failures = [...this.#failures, exchange].slice(-MAX_FAILURES);
   }
 
   protected noteEnded(requestId: string, endedAt: number): E | undefined {
     const exchange = this.#inFlight.get(requestId);
-    this.#inFlight.delete(requestId);
+    this.#forget(requestId);
     return exchange && Object.assign(exchange, { endedAt });
   }
 
-  #known(): E[] {
+  #sentSince(timestamp: number): E[] {
+    if (this.#lastSentAtMs < timestamp) return [];
     const { entries } = this.journal.read(undefined, Infinity);
-    return [...new Set([...this.#failures, ...entries, ...this.#inFlight.values()])];
+    const known = new Set([...this.#failures, ...entries, ...this.#inFlight.values()]);
+    return [...known].filter((each) => each.timestamp >= timestamp);
   }
 
   startedSince(timestamp: number): Exchange[] {
-    return this.#known().filter((each) => isScriptedSince(each, timestamp));
+    return this.#sentSince(timestamp).filter(isScripted);
   }
 
   oneWaySince(timestamp: number): Exchange[] {
-    return this.#known().filter((each) => each.isOneWay && each.timestamp >= timestamp);
+    return this.#sentSince(timestamp).filter(({ isOneWay }) => isOneWay);
   }
 
   isFetchingSince(timestamp: number): boolean {
-    return this.#inFlight.values().some((each) => !each.response && isScriptedSince(each, timestamp));
+    return this.#fetching.values().some((each) => each.timestamp >= timestamp);
   }
 }

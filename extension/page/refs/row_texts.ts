@@ -24,6 +24,12 @@ export class RowTexts {
 
   readonly #visit = (node: Node): void => {
     if (this.#text.length >= MAX_ROW_CHARS || this.#nodes >= MAX_ROW_NODES) return;
+    if (isText(node)) {
+      const run = node.data.trim();
+      if (run) this.#text += `${run.slice(0, MAX_ROW_CHARS)}\n`;
+      this.#nodes++;
+      return;
+    }
     const known = this.known.get(node);
     const fits =
       known &&
@@ -31,10 +37,7 @@ export class RowTexts {
         (this.#text.length + known.text.length < MAX_ROW_CHARS && this.#nodes + known.nodes < MAX_ROW_NODES));
     this.#nodes += fits ? known.nodes : 1;
     if (fits) this.#text += known.text;
-    else if (isText(node)) {
-      const run = node.data.trim();
-      if (run) this.#text += `${run.slice(0, MAX_ROW_CHARS)}\n`;
-    } else if (isElement(node) && !TEXTLESS_TAGS.has(node.localName)) eachChild(node, this.#visit);
+    else if (isElement(node) && !TEXTLESS_TAGS.has(node.localName)) eachChild(node, this.#visit);
   };
 
   /** With `lead`, that many of the siblings before the element come first. */
