@@ -25,15 +25,16 @@ bool is_branded_chrome(const fs::path& program) {
   return lower_case(canonical(program, ignored).filename().string()).find("chrome") != std::string::npos;
 }
 
-Status write_throw_away_preferences(const LaunchPlan& plan) {
-  Json preferences = Json::object({});
+Status prepare_temporary_profile(const LaunchPlan& plan) {
+  // No request rule sees a preconnect or a name that is looked up ahead, so either would get past a token's domains.
+  constexpr int kNeverPredict = 2;
+  Json preferences = Json::object({{"net", Json::object({{"network_prediction_options", kNeverPredict}})}});
   if (plan.options.headless) {
     // Nobody is there to be offered any of these, and each adds to every navigation.
-    preferences =
-        Json::object({{"autofill", Json::object({{"profile_enabled", false}, {"credit_card_enabled", false}})},
-                      {"credentials_enable_service", false},
-                      {"history", Json::object({{"saving_disabled", true}})},
-                      {"translate", Json::object({{"enabled", false}})}});
+    preferences.set("autofill", Json::object({{"profile_enabled", false}, {"credit_card_enabled", false}}));
+    preferences.set("credentials_enable_service", false);
+    preferences.set("history", Json::object({{"saving_disabled", true}}));
+    preferences.set("translate", Json::object({{"enabled", false}}));
   }
   if (plan.is_disposable) {
     // Otherwise what a page saves by itself would land in the user's own folder, and outlive the lease.
@@ -103,8 +104,8 @@ Status Chromium::start(const LaunchPlan& plan) {
                 .arguments = flags_for(plan),
                 .handles = {Launch::kNullDevice, Launch::kNullDevice, Launch::kNullDevice}};
   if (auto piped = extension_.prepare(launch, plan.files.extension(), plan.is_disposable); !piped) return piped;
-  if (plan.is_disposable || (plan.options.headless && !plan.keeps_profile()))
-    if (auto written = write_throw_away_preferences(plan); !written) return written;
+  if (!plan.keeps_profile())
+    if (auto prepared = prepare_temporary_profile(plan); !prepared) return prepared;
   if (plan.is_disposable) {
     launch.arguments.push_back(cat("--disk-cache-dir=", (plan.profile / "Cache").string()));
     launch.environment["BREAKPAD_DUMP_LOCATION"] = (plan.profile / "Crashes").string();

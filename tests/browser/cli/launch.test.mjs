@@ -1,6 +1,8 @@
+import { once } from "node:events";
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import net from "node:net";
 import path from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { servePages } from "../../support/pages.mjs";
 import { IS_FIREFOX, isRunning, needsChromium, Rig, ROOT, until } from "../../support/rig.mjs";
 
@@ -57,6 +59,30 @@ test("a headless browser keeps no history, unless its profile has a name", async
     return read();
   };
   expect([await settingOf("plain", []), await settingOf("named", ["--profile", "work"])]).toEqual([true, undefined]);
+});
+
+test("a temporary profile lets no script connect ahead to a host outside a token's domains", async () => {
+  needsChromium("profile that connects ahead");
+  const rig = await withDaemon();
+  const pages = await servePages({ "/": "<p>Shop</p>" });
+  const limited = rig.remote(await rig.ok(["token", "create", "shop", "--restrict", "read,write,admin,meta", "--domain", "127.0.0.1"]));
+  const connectionsFrom = async (label, flags) => {
+    const heard = [];
+    const outside = net.createServer((socket) => heard.push(socket.destroy()));
+    await once(outside.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => outside.close());
+    await rig.launchBrowser({ label, flags, args: ["--password-store=basic"] });
+    const session = await rig.ok([...limited, "session", "start", "--browser", label]);
+    const hint = `<link rel=preconnect href=http://localhost:${outside.address().port}>`;
+    await rig.ok([...limited, "navigate", pages.origin, "--session", session]);
+    await rig.ok([...limited, "evaluate", `document.head.innerHTML = "${hint}"`, "--session", session]);
+    return heard;
+  };
+  const temporary = await connectionsFrom("plain", []);
+  // That the hint works, and has had the time to, is seen in a profile whose settings are its owner's.
+  const named = await connectionsFrom("named", ["--profile", "work"]);
+  await expect.poll(() => named.length).toBeGreaterThan(0);
+  expect(temporary).toEqual([]);
 });
 
 test("a browser whose monitor was killed can still be stopped", async () => {
