@@ -123,18 +123,20 @@ export class Connection extends Conditions {
   }
 
   async #sendOnce<C extends Command>(command: C, params?: ParamsOf<C>, renderer?: Renderer): Promise<ResultOf<C>> {
-    const { promise: abandoned, reject: abandon } = Promise.withResolvers<never>();
-    const waiting = { renderer, abandon };
-    this.#unanswered.add(waiting);
     try {
       const target = { tabId: this.tabId, sessionId: renderer };
       const answer = chrome.debugger.sendCommand(target, command, params as Record<string, unknown>);
-      return (await Promise.race([answer, abandoned])) as ResultOf<C>;
+      return (await (renderer ? this.#unlessClosed(renderer, answer) : answer)) as ResultOf<C>;
     } catch (thrown) {
       throw refusalOf(command, thrown);
-    } finally {
-      this.#unanswered.delete(waiting);
     }
+  }
+
+  #unlessClosed<T>(renderer: Renderer, answer: Promise<T>): Promise<T> {
+    const { promise: abandoned, reject: abandon } = Promise.withResolvers<never>();
+    const waiting = { renderer, abandon };
+    this.#unanswered.add(waiting);
+    return Promise.race([answer, abandoned]).finally(() => this.#unanswered.delete(waiting));
   }
 
   /** For a command whose target may be gone, which leaves nothing to do. */

@@ -44,7 +44,10 @@ function watchEffects(page: Page): () => Promise<PageEffect[]> {
     isOneClosed ||= session === page.session;
     page.tab.changed();
   });
-  for (const stop of [stopWatching, stopWatchingClosed]) page.signal.addEventListener("abort", stop);
+  page.signal.addEventListener("abort", () => {
+    stopWatching();
+    stopWatchingClosed();
+  });
   return async () => {
     const isLeaving = () => loading.begun > begun && loading.pending;
     const isOpening = () => loading.windowsOpened > windowsOpened && !opened.length && !isOneClosed;

@@ -64,6 +64,8 @@ export class Page {
   readonly news = new News();
   #refusal: Refused | undefined;
   readonly #ending = new AbortController();
+  /** Aborted once the call is over, after which nothing more may reach the page. */
+  readonly signal = this.#ending.signal;
   readonly #failure = Promise.withResolvers<never>();
 
   constructor(
@@ -80,11 +82,6 @@ export class Page {
 
   get remainingMs(): number {
     return Math.max(0, this.deadline - performance.now());
-  }
-
-  /** Aborted once the call is over, after which nothing more may reach the page. */
-  get signal(): AbortSignal {
-    return this.#ending.signal;
   }
 
   /** Fails the call at once, whatever it is waiting for. */
@@ -166,6 +163,7 @@ export class Page {
   }
 
   until(holds: () => unknown, limitMs = Infinity): Promise<boolean> {
+    if (holds()) return Promise.resolve(true);
     return this.tab.until(() => this.signal.aborted || holds(), Math.min(limitMs, this.remainingMs));
   }
 
