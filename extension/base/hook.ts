@@ -9,6 +9,7 @@ export class Hook<Args extends unknown[] = []> {
   }
 
   async run(...args: Args): Promise<void> {
+    if (!this.#listeners.size) return;
     await Promise.all(
       [...this.#listeners].map(async (listener) => listener(...args)).map((run) => run.catch(console.warn)),
     );

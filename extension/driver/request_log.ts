@@ -66,8 +66,7 @@ export class RequestLog<E extends LoggedExchange> {
   }
 
   #noteFailure(exchange: E): void {
-    if (exchange.isOneWay || isScripted(exchange))
-      this.#failures = [...this.#failures, exchange].slice(-MAX_FAILURES);
+    if (exchange.isOneWay || isScripted(exchange)) this.#failures = [...this.#failures, exchange].slice(-MAX_FAILURES);
   }
 
   protected noteEnded(requestId: string, endedAt: number): E | undefined {

@@ -22,7 +22,7 @@ const OTHERS =
   network_unmock`);
 /** These name an element whose words do not matter. */
 const SCROLLS = methods("scroll_to wheel");
-const ACTIONS = /^(presses|sets|points|runs_script|answers_dialog)$/;
+const ACTIONS = new Set(["presses", "sets", "points", "runs_script", "answers_dialog"]);
 const TYPED: Partial<Record<Method, string>> = {
   "tool.fill": "value",
   "tool.type": "text",
@@ -30,7 +30,7 @@ const TYPED: Partial<Record<Method, string>> = {
   "tool.dialog_accept": "text",
   "tool.http_auth": "password",
 };
-const UNKEPT = ["session_id", "limits", "stream", "diff", "interactive", "budget_tokens", "report_hidden", "files"];
+const UNKEPT = new Set("session_id limits stream diff interactive budget_tokens report_hidden files".split(" "));
 const LOOK_MS = 1000;
 
 /** The latest action of each session, whose effects may still be coming. */
@@ -94,7 +94,8 @@ function isSecret(step: RememberedStep, text: string, { session }: Call, result:
 function keep(step: RememberedStep, call: Call, result: Fields, question?: string): void {
   const log = logOf(call.session);
   const params = step.params as Fields;
-  const [field = "", last] = [TYPED[call.method], log.steps.at(-1)];
+  const field = TYPED[call.method] ?? "";
+  const last = log.steps.at(-1);
   const text = params[field];
   if (typeof text === "string" && text && isSecret(step, text, call, result, question)) {
     params[field] = undefined;
@@ -112,9 +113,8 @@ function keep(step: RememberedStep, call: Call, result: Fields, question?: strin
   step.tab_id = typeof result.tab_id === "number" ? result.tab_id : step.tab_id;
   step.labels = result.selected_labels as string[] | undefined;
   if (result.tab_closed) step.seen.closed = true;
-  const [answered] = ((result.dialogs ?? []) as PageDialog[]).filter(
-    ({ type }) => type === "confirm" || type === "prompt",
-  );
+  const dialogs = result.dialogs as PageDialog[] | undefined;
+  const answered = dialogs?.find(({ type }) => type === "confirm" || type === "prompt");
   // The dialog that a step answers was asked by the one before.
   if (COMMANDS[step.method as Method].effect !== "answers_dialog") step.seen.asked ??= answered?.message;
   log.add(step);
@@ -122,9 +122,10 @@ function keep(step: RememberedStep, call: Call, result: Fields, question?: strin
 
 function noteReading(session: Session, result: Fields): void {
   const { seen } = latest.get(session)?.step ?? {};
-  const text = result.text ?? result.html ?? result.rows ?? JSON.stringify(result.value);
   const message = seen?.landed_on ?? seen?.changed?.message;
-  if (seen && message && typeof text === "string" && text.includes(message)) seen.is_read = true;
+  if (!seen || !message) return;
+  const text = result.text ?? result.html ?? result.rows ?? JSON.stringify(result.value);
+  if (typeof text === "string" && text.includes(message)) seen.is_read = true;
 }
 
 const hasFailed = (result: Fields) =>
@@ -134,11 +135,12 @@ const hasFailed = (result: Fields) =>
 export async function asStep(call: Call, run: (call: Call) => Promise<object>): Promise<object> {
   const { session, method } = call;
   const { effect } = COMMANDS[method];
-  const [acts, reads] = [ACTIONS.test(effect), READINGS.has(method)];
+  const acts = ACTIONS.has(effect);
+  const reads = READINGS.has(method);
   if (!acts && !reads && effect !== "opens" && effect !== "revisits" && !OTHERS.has(method)) return run(call);
 
   const params: Fields = { ...call.params };
-  for (const name of UNKEPT) params[name] &&= undefined;
+  for (const name in params) if (UNKEPT.has(name)) params[name] &&= undefined;
   const tab_id = (params.tab_id as number | undefined) ?? session.currentTabId;
   const tab = tab_id === undefined ? undefined : attachedTab(tab_id);
   const step: RememberedStep = {
@@ -151,7 +153,7 @@ export async function asStep(call: Call, run: (call: Call) => Promise<object>): 
     seen: {},
   };
   const effects = acts && tab ? new ActionEffects(step, tab) : undefined;
-  const endsLatest = !reads && !/^tool\.(wait_for_navigation|tab_select)$/.test(method);
+  const endsLatest = !reads && method !== "tool.wait_for_navigation" && method !== "tool.tab_select";
   const question = tab?.dialogs.open?.message;
   const notes: StepNotes = {
     mark: { id: step.id, reads: !acts || SCROLLS.has(method) },

@@ -5,7 +5,7 @@ import { ToolError } from "../base/errors.ts";
 import { attempt } from "../base/waiting.ts";
 import type { DrivenTab } from "../driver/tab.ts";
 import { attachedTab, drivenTab } from "./driven_tabs.ts";
-import { reachedFrom } from "./release.ts";
+import { openerPairs, reachedFrom } from "./release.ts";
 import { type Session, tabJoined } from "./session.ts";
 import { storedSecretsRestored } from "./stored_secrets.ts";
 
@@ -86,7 +86,7 @@ export const familyOf = (session: Session, tab: DrivenTab) =>
 
 export function taintWithScript(session: Session, tab: DrivenTab): void {
   void taintPage(tab, "script");
-  taintTogether(familyOf(session, tab));
+  if (openerPairs(session).length) taintTogether(familyOf(session, tab));
 }
 
 /** Call as the pop-up opens, before its opener can go to another page. */

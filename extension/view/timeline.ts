@@ -59,11 +59,9 @@ export function describeTarget(session: Session, { ref, selector }: Target): str
 
 function subjectOf(session: Session, params: Fields): string | undefined {
   const { key, url, tab_id } = params;
-  const parts = [
-    typeof key === "string" && NAMED_KEY.test(key) && key,
-    describeTarget(session, params as Target) ?? url ?? (tab_id !== undefined && `tab ${tab_id}`),
-  ];
-  return parts.filter(Boolean).join(" ").slice(0, MAX_KEPT_CHARS) || undefined;
+  const named = typeof key === "string" && NAMED_KEY.test(key) ? key : "";
+  const aim = describeTarget(session, params as Target) ?? url ?? (tab_id === undefined ? "" : `tab ${tab_id}`);
+  return (named && aim ? `${named} ${aim}` : `${named}${aim}`).slice(0, MAX_KEPT_CHARS) || undefined;
 }
 
 export async function onTimeline(session: Session, method: Method, params: Fields, run: () => Promise<object>) {

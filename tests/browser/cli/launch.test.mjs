@@ -65,7 +65,9 @@ test("a temporary profile lets no script connect ahead to a host outside a token
   needsChromium("profile that connects ahead");
   const rig = await withDaemon();
   const pages = await servePages({ "/": "<p>Shop</p>" });
-  const limited = rig.remote(await rig.ok(["token", "create", "shop", "--restrict", "read,write,admin,meta", "--domain", "127.0.0.1"]));
+  const limited = rig.remote(
+    await rig.ok(["token", "create", "shop", "--restrict", "read,write,admin,meta", "--domain", "127.0.0.1"]),
+  );
   const connectionsFrom = async (label, flags) => {
     const heard = [];
     const outside = net.createServer((socket) => heard.push(socket.destroy()));
