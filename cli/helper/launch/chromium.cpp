@@ -18,6 +18,9 @@ constexpr const char* kOnlyForPeople =
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,AutofillServerCommunication";
 // Only the browser's own animations: a page's run as usual.
 constexpr const char* kStillToolbar = "--animation-duration-scale=0";
+// A frame may otherwise load 1,024 pictures at once, and the reports of their answers would hold up every other tab.
+constexpr const char* kLoadLimitTrial = "--force-fieldtrials=RendererSideResourceScheduler/bsk";
+constexpr const char* kLoadLimit = "--force-fieldtrial-params=RendererSideResourceScheduler.bsk:limit/128";
 
 // Google's own builds ignore --load-extension.
 bool is_branded_chrome(const fs::path& program) {
@@ -54,7 +57,9 @@ std::vector<std::string> flags_for(const LaunchPlan& plan) {
                                  "--disable-component-update",
                                  "--disable-sync",
                                  "--hide-crash-restore-bubble",
-                                 "--silent-debugger-extension-api"};
+                                 "--silent-debugger-extension-api",
+                                 kLoadLimitTrial,
+                                 kLoadLimit};
   // On Windows, a browser would otherwise hand over to a second process, as Chrome does for an administrator.
   flags.insert(flags.end(), {"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch"});
   // Without a screen's size, windows are clamped to 800x600.
