@@ -164,6 +164,24 @@ test("a socket's messages stop the record of requests, until the next action", a
   expect([entries.at(-1).url, truncated]).toEqual([`${pages.origin}/empty?after`, true]);
 });
 
+test("a frame loads 128 pictures at a time, and all of them in the end", async () => {
+  await inExtension(`globalThis.begun = 0; globalThis.countPicture = () => void begun++;
+    chrome.webRequest.onBeforeRequest.addListener(countPicture, { urls: ["*://*/held?*"] })`);
+  onTestFinished(() => inExtension("chrome.webRequest.onBeforeRequest.removeListener(countPicture)"));
+  let held = [];
+  pages.add((_, response) => (held ? held.push(response) : response.end()), "/held");
+  await as("loud", "navigate", "--share", pages.origin);
+  const picture = `Object.assign(new Image(), { src: "/held?" + i, onerror: () => ended++ })`;
+  await as("loud", "evaluate", `ended = 0; ${times(190, picture)}; 0`);
+  await expect.poll(() => held.length).toBeGreaterThan(0);
+  await expect.poll(() => inExtension("begun")).toBeGreaterThanOrEqual(128);
+  await as("loud", "snapshot");
+  expect(await inExtension("begun")).toBe(128);
+  for (const response of held) response.end();
+  held = undefined;
+  await as("loud", "wait", "--fn", "ended === 190");
+});
+
 test("a click that the browser delivers seconds late counts, and is not sent again", async () => {
   await as("loud", "navigate", "--share", pages.origin);
   const delayInput = `{
