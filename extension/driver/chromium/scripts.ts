@@ -22,7 +22,7 @@ export class ChromiumScripts implements Scripts {
     return result;
   }
 
-  /** A script is compiled once, and a function with its arguments once for each. */
+  /** Quicker than calling a function, for which the browser compiles each argument apart. */
   #evaluateCall(world: ChromiumWorld, name: string, json: string, options?: Partial<Protocol.Runtime.EvaluateRequest>) {
     const expression = `${world.entry}.${name}(${JSON.stringify(json)})`;
     const request = { expression, contextId: world.id, awaitPromise: true, ...options };

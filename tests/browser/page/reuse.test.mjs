@@ -11,10 +11,14 @@ const PAGE_SCRIPT = readFileSync(new URL("../../../build/extension/page.js", imp
 async function readAfterEachChange(steps) {
   const { getComputedStyle } = window;
   let styles = 0;
-  window.getComputedStyle = (...args) => {
-    styles++;
-    return getComputedStyle(...args);
+  // A reading looks at the `display` of each element that it does not reuse.
+  const counting = {
+    get(style, name) {
+      if (name === "display") styles++;
+      return typeof style[name] === "function" ? style[name].bind(style) : style[name];
+    },
   };
+  window.getComputedStyle = (...args) => new Proxy(getComputedStyle(...args), counting);
   const read = async (within) => {
     styles = 0;
     const { value } = await window[Symbol.for("bsk")].run("s", "snapshot", [{ nextRef: 1, within }]);
