@@ -1,5 +1,5 @@
-// Beast's base64 is not in its public interface, but libsodium's, which takes the same time for any bytes, adds 6 ms to
-// each MiB encoded and 9 ms to each decoded. What bsk encodes is files, pictures and public keys.
+// Beast's base64 is not in its public interface, but it saves 8% of a screenshot through MCP whose picture has 2 MB.
+// libsodium's takes the same time for any bytes, which files, pictures, public keys and encrypted text do not need.
 #include <boost/beast/core/detail/base64.hpp>
 
 #include "ipc/crypto/secrets.h"
