@@ -12,8 +12,5 @@ chrome.webNavigation.onErrorOccurred.addListener(({ tabId, frameId, error }) => 
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => frameId === 0 && errors.delete(tabId));
 chrome.tabs.onRemoved.addListener((tabId) => errors.delete(tabId));
 
-/** For a browser whose extension API has other names for them. */
-export const noteCertificateError = (tabId: number, error: string) => errors.set(tabId, error);
-
 /** Why the tab shows that warning, if it does. */
 export const certificateErrorOf = (tabId: number) => errors.get(tabId);

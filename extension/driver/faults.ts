@@ -1,6 +1,6 @@
 // The ways in which a whole tab can be out of reach.
 import { ToolError } from "../base/errors.ts";
-import { CERTIFICATE_HINT, certificateErrorOf } from "./certificates.ts";
+import { CERTIFICATE_HINT } from "./certificates.ts";
 
 const RELOAD = "run `bsk reload`, or `bsk navigate URL`";
 
@@ -20,9 +20,9 @@ const FAULTS = {
 export type FaultReason = keyof typeof FAULTS;
 
 export class TabFault extends ToolError {
-  constructor(tabId: number, reason: FaultReason) {
+  constructor(tabId: number, reason: FaultReason, browserError?: string) {
     const [what, hint] = FAULTS[reason];
-    const cause = reason === "certificate_warning" ? ` (${certificateErrorOf(tabId)})` : "";
+    const cause = browserError ? ` (${browserError})` : "";
     super(reason === "tab_closed" ? "not_found" : "cdp_failed", `tab ${tabId} ${what}${cause}`, { reason, hint });
   }
 }

@@ -48,7 +48,8 @@ export async function attachDebugger(tabId: number, owner: TabOwner): Promise<vo
     if (refusal === undefined) return;
     const tab = await attempt(chrome.tabs.get(tabId));
     if (!tab || tab.discarded) throw new TabFault(tabId, tab ? "tab_discarded" : "tab_closed");
-    if (certificateErrorOf(tabId)) throw new TabFault(tabId, "certificate_warning");
+    const certificateError = certificateErrorOf(tabId);
+    if (certificateError) throw new TabFault(tabId, "certificate_warning", certificateError);
     if (!isShutOut(refusal)) throw forbidden(tabId, refusal, tab.url || tab.pendingUrl);
     if (!tries || !owner.isAgentAtWork()) throw new TabFault(tabId, "foreign_extension_frame");
     await removeForeignFrames(tabId);

@@ -1,4 +1,5 @@
 // Firefox's names for the ways in which a request fails, in the words that bsk uses for every browser.
+import { isCertificateError } from "../certificates.ts";
 
 export const ABORTED = "net::ERR_ABORTED";
 export const NO_CREDENTIALS = "net::ERR_INVALID_AUTH_CREDENTIALS";
@@ -26,4 +27,10 @@ const NAMES: [RegExp, string][] = [
 export function failureNamed(name: string): string {
   const [, known] = NAMES.find(([pattern]) => pattern.test(name)) ?? [];
   return known ? `net::ERR_${known}` : name;
+}
+
+/** For a tab that is known to show the certificate warning, whatever Firefox calls the cause. */
+export function certificateFailureNamed(name: string): string {
+  const failure = failureNamed(name);
+  return isCertificateError(failure) ? failure : "net::ERR_CERT_INVALID";
 }

@@ -2,7 +2,7 @@
 import type { DeviceOverrides } from "#commands";
 import { Hook } from "../../base/hook.ts";
 import { attempt } from "../../base/waiting.ts";
-import { certificateErrorOf, isCertificateError, noteCertificateError } from "../certificates.ts";
+import { isCertificateError } from "../certificates.ts";
 import { DeliveryLog } from "../delivery_log.ts";
 import { DialogLog } from "../dialog_log.ts";
 import type { TabOwner } from "../driver.ts";
@@ -15,6 +15,7 @@ import { Events, Requests } from "./connection.ts";
 import { FirefoxConsole } from "./console.ts";
 import { storedCookie } from "./cookies.ts";
 import { FirefoxDocuments } from "./documents.ts";
+import { certificateFailureNamed } from "./failures.ts";
 import { takeFocus } from "./focus.ts";
 import { saveInlineFiles } from "./forced_downloads.ts";
 import { FirefoxFrames, FirefoxWorlds } from "./frames.ts";
@@ -88,10 +89,6 @@ export class FirefoxTab implements DrivenTab {
       answerChallenge(id, event, () => loading.noteLacksCredentials(event.request.request)),
     );
     events.on("crashed", () => this.fail("tab_crashed"));
-    events.on("shown", ({ frameId }) => {
-      const { failure = "" } = loading;
-      if (frameId === MAIN && isCertificateError(failure)) noteCertificateError(id, failure);
-    });
   }
 
   async #attach() {
@@ -107,7 +104,7 @@ export class FirefoxTab implements DrivenTab {
       if (frame.frameId === MAIN) this.loading.show(frame, facts.isErrorPage);
       this.documents.show(frame, frame.frameId === MAIN && facts.isErrorPage);
     }
-    if (facts.isCertificateWarning) this.loading.failure = certificateErrorOf(this.id) ?? "net::ERR_CERT_INVALID";
+    if (facts.isCertificateWarning) this.loading.failure = certificateFailureNamed(facts.failure);
     if (!facts.isLoading) this.loading.finish();
     return facts;
   }
@@ -148,7 +145,7 @@ export class FirefoxTab implements DrivenTab {
   async awake(): Promise<void> {
     await this.ready;
     if (isCertificateError(this.loading.failure ?? "") && !this.loading.pending)
-      throw new TabFault(this.id, "certificate_warning");
+      throw new TabFault(this.id, "certificate_warning", this.loading.failure);
   }
 
   takeFocus(action: AbortSignal, isKept: boolean) {

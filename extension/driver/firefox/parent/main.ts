@@ -46,12 +46,14 @@ const ofBrowser = {
     });
     await bidi.ready;
     const { browsingContext, webProgress, documentURI, isCrashed } = tab.browser;
+    const failedChannel = browsingContext.currentWindowGlobal?.failedChannel;
     return {
       context: tab.bidiContext,
       frames: (browsingContext.getAllBrowsingContextsInSubtree() as Gecko[]).map((each) => factsOf(each)),
       isLoading: webProgress.isLoadingDocument as boolean,
       isErrorPage: /^about:(net|cert)error/.test(documentURI?.spec),
       isCertificateWarning: /^about:certerror/.test(documentURI?.spec),
+      failure: ChromeUtils.getXPCOMErrorName(failedChannel?.status ?? Cr.NS_OK) as string,
       hasCrashed: isCrashed === true || /^about:tabcrashed/.test(documentURI?.spec),
     };
   },
