@@ -104,8 +104,8 @@ export class ChromiumTab implements DrivenTab {
     this.ready.catch(() => tabs.get(id) === this && tabs.delete(id));
   }
 
-  fail(reason: FaultReason): void {
-    this.fault = new TabFault(this.id, reason);
+  fail(fault: FaultReason | TabFault): void {
+    this.fault = fault instanceof TabFault ? fault : new TabFault(this.id, fault);
     void this.failed.run(this.fault);
   }
 
@@ -190,7 +190,7 @@ export class ChromiumTab implements DrivenTab {
       if (!tabs.has(this.id)) await detachTab(this.id).then(() => Promise.reject(new TabFault(this.id, "tab_closed")));
     } catch (thrown) {
       if (tabs.get(this.id) === this) tabs.delete(this.id);
-      this.fail(thrown instanceof TabFault ? (thrown.data.reason as FaultReason) : "debugger_detached");
+      this.fail(thrown instanceof TabFault ? thrown : "debugger_detached");
       throw this.fault;
     }
     resume();
