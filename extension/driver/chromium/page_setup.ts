@@ -5,6 +5,7 @@ import { SKIP_PRINTING } from "../printing.ts";
 import { callText } from "../scripts.ts";
 import type { Connection } from "./connection.ts";
 import { limitConsole, UNCAUGHT_MARK } from "./console_limit.ts";
+import { keepFrameTools } from "./frame_tools.ts";
 import { IS_HEADLESS, WAY_TO_BLANK } from "./host.ts";
 import { FLUSH_MARK, keepPace } from "./pace.ts";
 import { runInEveryDocument } from "./page_scripts.ts";
@@ -25,6 +26,7 @@ const NAME = `//# sourceURL=${SETUP_URL}`;
 const IN_DOCUMENTS =
   apart(callText(keepPace, FLUSH_MARK)) +
   apart(callText(limitConsole, UNCAUGHT_MARK)) +
+  apart(callText(keepFrameTools)) +
   apart(IS_HEADLESS ? "" : SKIP_PRINTING) +
   NAME;
 const IN_WORKERS = apart(callText(keepPace, "")) + apart(callText(limitConsole, "")) + NAME;

@@ -1,6 +1,7 @@
 // `bsk page-tools`, on the browser's own WebMCP and on a polyfill that sites use.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { IS_FIREFOX, needsChromium } from "../../support/rig.mjs";
 import { useAgent } from "./support/agent.mjs";
@@ -15,6 +16,8 @@ const KEY = ["ghp", "Hv72mQx09bTr4kLpWd35"].join("_");
 
 const call = (name, input = {}, ...flags) => ["page-tools", "call", name, "--input", JSON.stringify(input), ...flags];
 const names = async () => (await agent.run("page-tools")).tools.map(({ name }) => name);
+const inFrame = (name) =>
+  `<script>document.modelContext.registerTool({ name: "${name}", description: "d", execute: () => "frame" })</script>`;
 
 /** `tools` is script that calls `tool(name, execute, more)`. */
 async function open(tools, { html = "", prelude = IS_FIREFOX ? WITH_POLYFILL : "" } = {}) {
@@ -88,13 +91,47 @@ test("the forms that WebMCP had before are spoken too, and a page without it has
 
 test("a frame's tools are offered if it is of the page's origin, under a name of their own", async () => {
   needsChromium("WebMCP");
-  const inFrame = (name) =>
-    `<script>document.modelContext.registerTool({ name: "${name}", description: "d", execute: () => "frame" })</script>`;
   const frames = [agent.site.page(inFrame("where")), agent.site.foreignPage(inFrame("foreign"))];
   await open(`tool("where", () => "top")`, { html: frames.map((url) => `<iframe allow=tools src="${url}"></iframe>`) });
   await expect.poll(names).toEqual(["where", "where#2"]);
   expect((await agent.run(...call("where"))).text).toBe("top");
   expect((await agent.run(...call("where#2"))).text).toBe("frame");
+});
+
+/** Until `work` settles, the browser's main process falls behind its pages, as on a busy machine. */
+async function lagDuring(work) {
+  let isDone = false;
+  void Promise.allSettled([work]).then(() => {
+    isDone = true;
+  });
+  while (!isDone) {
+    process.kill(agent.browser.pid, "SIGSTOP");
+    await sleep(15);
+    process.kill(agent.browser.pid, "SIGCONT");
+    await sleep(2);
+  }
+  return work;
+}
+
+// Left to itself, Chromium 156 loses about one of these tools in fifty.
+test.for([
+  ["a form", "<form toolname=t tooldescription=d><input name=q></form>", ""],
+  ["a script, in a window that the parent has touched", inFrame("t"), "frame.contentWindow.isTouched = true;"],
+])("a lagging browser keeps the tool of each new frame: %s", async ([, html, touch]) => {
+  const FRAMES = 20;
+  const addFrames = `(async () => {
+    for (let n = 0; n < ${FRAMES}; n++) {
+      const frame = Object.assign(document.createElement("iframe"), { src: "${agent.site.page(html)}?" + n });
+      document.body.append(frame);
+      ${touch}
+      await new Promise((loaded) => (frame.onload = loaded));
+    }
+  })()`;
+  for (let round = 0; round < 4; round++) {
+    await open(`tool("top", () => {})`, { html: "<body>" });
+    await lagDuring(agent.run("evaluate", addFrames, "--timeout", "90s"));
+    await expect.poll(names).toHaveLength(FRAMES + 1);
+  }
 });
 
 test("a tool meets the rules for dialogs and time", async () => {

@@ -27,8 +27,9 @@ export async function startBrowser({ headed = false, otherExtension } = {}) {
   const close = () => rig.close().finally(() => screen?.stop());
   try {
     await rig.startDaemon();
-    const { profile } = await rig.launchBrowser({ headless: !headed, args: ["--remote-debugging-port=0"], env });
+    const { profile, pid } = await rig.launchBrowser({ headless: !headed, args: ["--remote-debugging-port=0"], env });
     return {
+      pid,
       bsk: (args, options) => rig.bsk(args, options),
       startSession: () => rig.ok(["session", "start"]),
       get debuggingPort() {
