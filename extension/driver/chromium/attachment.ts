@@ -2,9 +2,9 @@
 
 import { messageOf, ToolError } from "../../base/errors.ts";
 import { attempt, sleep } from "../../base/waiting.ts";
-import { certificateErrorOf } from "../certificates.ts";
 import type { TabOwner } from "../driver.ts";
 import { TabFault } from "../faults.ts";
+import { certificateErrorOf } from "./certificate_errors.ts";
 import { isShutOut, removeForeignFrames } from "./foreign_frames.ts";
 
 /** A removed frame takes a moment to go, and its extension may put it back. */
