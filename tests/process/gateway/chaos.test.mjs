@@ -99,9 +99,10 @@ test.skipIf(!CAN_MOUNT)("through kills, a full disk and a greedy token, each act
   ];
   const reached = () => browsers.flatMap((browser) => browser.callsOf("tool.navigate").map(({ params }) => params.url));
   let [count, refused, isOver] = [0, 0, false];
+  const nextUrl = () => `https://page-${count++}.test`;
   const load = actors.map(async (act) => {
     while (!isOver) {
-      const reply = await act(`https://page-${count++}.test`).catch(() => pause(10));
+      const reply = await act(nextUrl()).catch(() => pause(10));
       if (reply?.error?.data?.reason === "audit_unavailable") await pause(10, refused++);
     }
   });
@@ -136,7 +137,7 @@ test.skipIf(!CAN_MOUNT)("through kills, a full disk and a greedy token, each act
   }
   isOver = true;
   await Promise.all(load);
-  await expect.poll(() => paired.status("goto", "https://last.test")).toBe(200);
+  await expect.poll(() => paired.status("goto", nextUrl())).toBe(200);
 
   const notRecordedOnce = () => {
     const records = gateway.log("audit").filter(({ method }) => method === "tool.navigate");
