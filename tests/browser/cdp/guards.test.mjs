@@ -114,6 +114,15 @@ describe("the command", () => {
 });
 
 describe("a client", () => {
+  test("that turns the DOM domain off first gets the answers to what it asked of it", async () => {
+    const { page } = await served();
+    await page.call("DOM.enable");
+    const answered = [];
+    const methods = ["DOM.getDocument", "DOM.disable"];
+    await Promise.all(methods.map((method) => page.call(method).then(() => answered.push(method))));
+    expect(answered).toEqual(methods);
+  });
+
   test("sees and reaches only its session's tabs", async () => {
     const other = await served(["--share"]);
     await other.page.open(at("/two"));

@@ -63,7 +63,7 @@ export class ClientInterception {
     session.undoings.set("Fetch", () => this.#disable(session));
     // A pattern that the browser refuses must not stay, or it would refuse the guard's along with it.
     await this.apply().catch((thrown) => {
-      session.undo("Fetch");
+      void session.undo("Fetch");
       throw thrown;
     });
   }

@@ -32,10 +32,11 @@ function enable(domain: string, params: object, request: PageRequest): unknown {
   const { target } = session;
   const isKept = KEPT_ON.has(domain) && target.info.type !== "worker";
   session.enabled.add(domain);
-  session.undoings.set(domain, () => {
+  session.undoings.set(domain, async () => {
     session.enabled.delete(domain);
+    // A client takes the answer to mean that its earlier methods of this domain have had theirs.
     if (!isKept && !target.sessions.values().some(({ enabled }) => enabled.has(domain)))
-      tab.driven.connection.relay(`${domain}.disable`, {}, target.renderer).catch(() => {});
+      await tab.relay(session, `${domain}.disable`, {}).catch(() => {});
   });
   // bsk opens and shuts this one by turns.
   return isKept && domain === "Log" ? undefined : keep(domain, params, request);
@@ -110,7 +111,7 @@ export const PAGE_METHODS: Methods<PageRequest> = {
   "Runtime.removeBinding"({ name }, { session, forward }) {
     requireOtherName(name);
     session.bindings.delete(name);
-    session.undo(`binding ${name}`);
+    void session.undo(`binding ${name}`);
     return session.target.sessions.values().some(({ bindings }) => bindings.has(name)) ? {} : forward({ name });
   },
 
@@ -147,7 +148,7 @@ export const PAGE_METHODS: Methods<PageRequest> = {
   },
   "Page.removeScriptToEvaluateOnNewDocument"({ identifier }, { session }) {
     if (!session.undoings.has(identifier)) throw new ProtocolError("Script not found");
-    session.undo(identifier);
+    return session.undo(identifier);
   },
   "Page.setLifecycleEventsEnabled"({ enabled }, { session, forward }) {
     if (!enabled) return void session.enabled.delete("Page.lifecycleEvent");

@@ -16,7 +16,7 @@ export function startScreencast(wish: Protocol.Page.StartScreencastRequest, { se
   if (wish.format === "png") throw refusal("a tab has one screencast, in JPEG", 'give `format: "jpeg"`');
   const size = Math.min(Math.max(wish.maxWidth ?? 0, wish.maxHeight ?? 0) || USUAL_SIZE, USUAL_SIZE);
   const ending = new AbortController();
-  session.undo("screencast");
+  void session.undo("screencast");
   session.undoings.set("screencast", () => {
     ending.abort();
     acknowledgeFrame(session);

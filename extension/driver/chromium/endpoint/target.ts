@@ -92,7 +92,7 @@ export class ClientSession {
   /** What it has set, to set again if the browser drops the debugger. */
   readonly settings = new Map<string, () => Promise<unknown>>();
   /** What it has begun, to undo when it detaches. */
-  readonly undoings = new Map<string, () => void>();
+  readonly undoings = new Map<string, () => unknown>();
   autoAttach: Protocol.Target.SetAutoAttachRequest | undefined;
   discovery: { filter: Filter | undefined } | undefined;
   /** Its target waits until this session lets it run. */
@@ -132,11 +132,12 @@ export class ClientSession {
       this.attach(target, autoAttach.waitForDebuggerOnStart);
   }
 
-  undo(key: string): void {
+  /** It begins at once, and resolves when it is done. */
+  async undo(key: string): Promise<void> {
     const undo = this.undoings.get(key);
     this.undoings.delete(key);
     this.settings.delete(key);
-    undo?.();
+    await undo?.();
   }
 
   detach(): void {
@@ -144,7 +145,7 @@ export class ClientSession {
     if (!this.target.sessions.delete(this)) return;
     this.peer.sessions.delete(this.id);
     this.parent?.children.delete(this);
-    for (const key of this.undoings.keys()) this.undo(key);
+    for (const key of this.undoings.keys()) void this.undo(key);
     this.target.resumeUnlessAwaited();
     this.parent?.emit("Target.detachedFromTarget", { sessionId: this.id, targetId: this.target.info.targetId });
   }
