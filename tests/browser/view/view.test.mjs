@@ -313,17 +313,26 @@ test("a video shows what the session did", async () => {
     async (base64) => {
       const video = Object.assign(document.createElement("video"), { src: `data:video/webm;base64,${base64}` });
       const drawn = new OffscreenCanvas(1, 1).getContext("2d");
-      const colourAfter = async (event) => {
-        await new Promise((resolve, reject) => Object.assign(video, { [event]: resolve, onerror: reject }));
-        drawn.drawImage(video, 0, 0, 1, 1);
-        const [red, , blue] = drawn.getImageData(0, 0, 1, 1).data;
-        return red > blue ? "red" : "blue";
-      };
-      await colourAfter("onloadeddata");
+      const next = (event) =>
+        new Promise((resolve, reject) => Object.assign(video, { [event]: resolve, onerror: reject }));
+      await next("onloadeddata");
       const colours = [];
-      for (const time of [0.001, video.duration]) {
+      // The last frame lasts half a second.
+      for (const [time, frameBegins] of [
+        [0.001, 0],
+        [video.duration, video.duration - 0.501],
+      ]) {
         video.currentTime = time;
-        colours.push(await colourAfter("onseeked"));
+        await next("onseeked");
+        // The frame from before a seek can outlast its event.
+        for (let isSought = false; !isSought; await new Promise((resume) => setTimeout(resume))) {
+          const frame = new VideoFrame(video);
+          drawn.drawImage(frame, 0, 0, 1, 1);
+          isSought = frame.timestamp / 1e6 >= frameBegins;
+          frame.close();
+        }
+        const [red, , blue] = drawn.getImageData(0, 0, 1, 1).data;
+        colours.push(red > blue ? "red" : "blue");
       }
       return { width: video.videoWidth, colours };
     },
