@@ -4,12 +4,12 @@ import { attempt } from "../../base/waiting.ts";
 import type { World } from "../../driver/frames.ts";
 import type { DrivenTab } from "../../driver/tab.ts";
 import type { ElementInfo, FrameSnapshot, SnapshotOptions, Target } from "../../page/types.ts";
-import { sessionState } from "../../sessions/session.ts";
 import { edited } from "../../shared/line_edit.ts";
 import type { Page } from "../core/page.ts";
 import { atOnce, childWorld, FRAME_LIMIT_MS } from "../core/targets.ts";
 import type { Seen } from "./changes.ts";
 import { hasReportedListeners, reportListeners } from "./listeners.ts";
+import { nextRefOf, noteNextRef } from "./ref_numbers.ts";
 
 /** A document that is still arriving gets this long before it is read as it stands. */
 const PARSING_LIMIT_MS = 2000;
@@ -21,7 +21,6 @@ export interface Reading extends Pick<FrameSnapshot, "title" | "url" | "width" |
   lines: string[];
 }
 
-const nextRef = sessionState("nextRef", () => 1);
 const lastReadings = new WeakMap<DrivenTab, Map<string, Seen>>();
 const keptLines = new WeakMap<World, { id: number; lines: string[] }>();
 
@@ -34,8 +33,8 @@ async function readyChild(page: Page, parent: World, index: number): Promise<Wor
 async function readFrame(page: Page, world: World, options: ReadOptions): Promise<Reading> {
   const { session } = page;
   const earlier = keptLines.get(world);
-  const frame = await page.ask(world, "snapshot", { ...options, nextRef: nextRef.get(session), earlier: earlier?.id });
-  if (frame.nextRef > nextRef.get(session)) nextRef.set(session, frame.nextRef);
+  const frame = await page.ask(world, "snapshot", { ...options, nextRef: nextRefOf(session), earlier: earlier?.id });
+  noteNextRef(session, frame.nextRef);
   const own = edited(earlier?.lines ?? [], frame);
   if (frame.keptAs) keptLines.set(world, { id: frame.keptAs, lines: own });
   const limitMs = Math.min(FRAME_LIMIT_MS, page.remainingMs / 2);
