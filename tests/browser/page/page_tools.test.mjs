@@ -118,6 +118,7 @@ test.for([
   ["a form", "<form toolname=t tooldescription=d><input name=q></form>", ""],
   ["a script, in a window that the parent has touched", inFrame("t"), "frame.contentWindow.isTouched = true;"],
 ])("a lagging browser keeps the tool of each new frame: %s", async ([, html, touch]) => {
+  needsChromium("WebMCP");
   const FRAMES = 20;
   const addFrames = `(async () => {
     for (let n = 0; n < ${FRAMES}; n++) {
